@@ -1,0 +1,1 @@
+//! The model's answers and execution logs, read into findings and usage.

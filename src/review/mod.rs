@@ -1,0 +1,1 @@
+//! Pure decisions: from a pull request, its history and an answer to a plan of writes.
