@@ -1,0 +1,14 @@
+package shop;
+
+import java.util.Map;
+
+/** Applies the carrier's events, which arrive once each and in order. */
+public final class CarrierEvents {
+    public void apply(Order order, String code, Map<String, String> fields) {
+        switch (code) {
+            case "PICKED_UP" -> order.moveTo(Status.IN_TRANSIT);
+            case "HANDED_OVER" -> order.moveTo(Status.DELIVERED);
+            default -> { }
+        }
+    }
+}

@@ -1,0 +1,9 @@
+package shop;
+
+public enum Status {
+    PLACED,
+    PACKED,
+    IN_TRANSIT,
+    DELIVERED,
+    CANCELLED
+}

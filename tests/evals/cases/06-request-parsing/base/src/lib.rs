@@ -1,0 +1,5 @@
+mod archive;
+pub mod router;
+mod storage;
+
+pub use storage::Storage;

@@ -1,0 +1,23 @@
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
+
+/// A folder of public files, filled by the site build. It holds no links.
+pub struct Storage {
+    root: PathBuf,
+}
+
+impl Storage {
+    pub fn new(root: PathBuf) -> Self {
+        Self { root }
+    }
+
+    pub(crate) fn read(&self, name: &str) -> io::Result<Vec<u8>> {
+        let plain = Path::new(name)
+            .components()
+            .all(|part| matches!(part, Component::Normal(_)));
+        if !plain {
+            return Err(io::ErrorKind::NotFound.into());
+        }
+        fs::read(self.root.join(name))
+    }
+}

@@ -1,0 +1,6 @@
+mod archive;
+pub mod router;
+mod storage;
+mod target;
+
+pub use storage::Storage;

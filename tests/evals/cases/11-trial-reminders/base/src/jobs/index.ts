@@ -1,0 +1,5 @@
+import { expireTrials } from "./expire-trials";
+
+export const jobs = [
+  { cron: "0 * * * *", run: expireTrials },
+];

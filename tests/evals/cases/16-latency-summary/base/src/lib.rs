@@ -1,0 +1,5 @@
+mod summary;
+mod window;
+
+pub use summary::Summary;
+pub use window::Window;
