@@ -1,0 +1,82 @@
+# Two passes with Claude: the first proposes findings, and the second drops the weak ones.
+# Needs the secret ANTHROPIC_API_KEY.
+name: Review
+
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, ready_for_review]
+
+permissions: {}
+
+concurrency:
+  group: review-${{ github.event.pull_request.number }}
+  cancel-in-progress: true
+
+jobs:
+  review:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 55
+    permissions:
+      contents: read
+      pull-requests: write
+      actions: read
+      checks: read
+      issues: read
+      statuses: read
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          ref: ${{ github.event.pull_request.head.sha }}
+          persist-credentials: false
+      - id: prepare
+        uses: OWNER/review-action@0000000000000000000000000000000000000000
+        with:
+          phase: prepare
+          passes: 2
+      - id: model
+        if: steps.prepare.outputs.should_review == 'true'
+        continue-on-error: true
+        timeout-minutes: 25
+        uses: anthropics/claude-code-action@24dcd50c0568f0fc9e9211213a4fd2d9eb15c4e0 # v1.0.200
+        with:
+          anthropic_api_key: ${{ secrets.ANTHROPIC_API_KEY }}
+          github_token: ${{ github.token }}
+          prompt: ${{ steps.prepare.outputs.prompt }}
+          claude_args: ${{ steps.prepare.outputs.claude_args }} --model claude-opus-5
+          settings: ${{ steps.prepare.outputs.claude_settings }}
+          allowed_bots: ${{ steps.prepare.outputs.allowed_bots }}
+      - id: gate
+        if: steps.prepare.outputs.should_review == 'true'
+        uses: OWNER/review-action@0000000000000000000000000000000000000000
+        with:
+          phase: gate
+          answer_file: ${{ steps.model.outputs.execution_file }}
+      - id: judge
+        if: steps.gate.outputs.should_review == 'true'
+        continue-on-error: true
+        timeout-minutes: 10
+        uses: anthropics/claude-code-action@24dcd50c0568f0fc9e9211213a4fd2d9eb15c4e0 # v1.0.200
+        with:
+          anthropic_api_key: ${{ secrets.ANTHROPIC_API_KEY }}
+          github_token: ${{ github.token }}
+          prompt: ${{ steps.gate.outputs.prompt }}
+          claude_args: ${{ steps.gate.outputs.claude_args }} --model claude-opus-5
+          settings: ${{ steps.gate.outputs.claude_settings }}
+          allowed_bots: ${{ steps.gate.outputs.allowed_bots }}
+      # Also after a skip or a failure: post reports failures and keeps the verdict current.
+      - id: post
+        if: ${{ !cancelled() }}
+        uses: OWNER/review-action@0000000000000000000000000000000000000000
+        with:
+          phase: post
+          answer_file: ${{ steps.judge.outputs.execution_file }}
+      # Counts and cost, with no transcript.
+      - if: ${{ !cancelled() && steps.post.outputs.usage_file != '' }}
+        uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
+        with:
+          name: review-usage
+          path: ${{ steps.post.outputs.usage_file }}
+          include-hidden-files: true
+          if-no-files-found: warn
+          overwrite: true
+          retention-days: 14
