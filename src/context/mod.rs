@@ -1,1 +1,5 @@
 //! What the reviewer is told.
+
+mod front_matter;
+pub mod guidelines;
+pub mod hidden;
