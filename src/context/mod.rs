@@ -3,3 +3,5 @@
 mod front_matter;
 pub mod guidelines;
 pub mod hidden;
+
+pub mod excerpt;
