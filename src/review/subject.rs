@@ -9,9 +9,9 @@ mod prose;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
-use lexicon::{LEXICON, hash};
+use lexicon::{LEXICON, Term, hash};
 
 /// The weight of a word in the title. One at the start of the body has 1.
 const TITLE: f32 = 1.6;
@@ -44,6 +44,8 @@ pub struct Subject {
     /// Hashes of the text, without its layout.
     title: Option<u64>,
     body: Option<u64>,
+    /// The words that the title has in backticks.
+    named: BTreeSet<Term>,
     /// A vector of length 1 at most.
     words: Weights,
     /// A leading kind that is beyond doubt has 1.
@@ -53,7 +55,7 @@ pub struct Subject {
 impl Subject {
     /// Reads a finding that stands on `code`. Any part may be empty, and `body` may be Markdown or HTML.
     pub fn new(title: &str, body: &str, code: &str) -> Self {
-        let names: HashSet<_> = prose::names(code).collect();
+        let names = prose::names(code);
         let (mut words, mut cues) = (BTreeMap::new(), BTreeMap::new());
         let mut seen = 0.0;
         for (text, is_title) in [(title, true), (body, false)] {
@@ -64,9 +66,9 @@ impl Subject {
                     let is_name = sentence.quoted[at] || names.contains(&term);
                     let weight = place * LEXICON.weight(term) * if is_name { NAME_AS_WORD } else { 1.0 };
                     raise(&mut words, term, weight);
-                    for cue in LEXICON.cues_at(&sentence.terms, at) {
+                    for (cue, fit) in LEXICON.cues_at(&sentence.terms, at) {
                         let is_name = is_name && !LEXICON.cues[cue].is_phrase();
-                        raise(&mut cues, cue, place * if is_name { NAME_AS_CUE } else { 1.0 });
+                        raise(&mut cues, cue, fit * place * if is_name { NAME_AS_CUE } else { 1.0 });
                     }
                 }
             }
@@ -81,6 +83,7 @@ impl Subject {
         Self {
             title: fingerprint(title),
             body: fingerprint(body),
+            named: prose::head(title).split('`').skip(1).step_by(2).flat_map(prose::terms).collect(),
             words: Weights::new(words, length),
             kinds: Weights::new(kinds, lead),
         }
@@ -94,12 +97,24 @@ impl Subject {
         }
         let kind = self.kinds.products(&other.kinds).fold(0.0, f32::max);
         let words: f32 = self.words.products(&other.words).sum();
-        match kind + 2.5 * words {
-            1.15.. if words >= 0.08 => Likeness::Certain,
-            0.45.. => Likeness::Likely,
-            0.12.. => Likeness::Faint,
-            _ => Likeness::Different,
+        // The clearer both are about their kind, the more it takes that kind to agree, and the less words can help.
+        let clarity = self.kinds.lead() * other.kinds.lead();
+        let score = kind - 0.35 * clarity + words * (2.5 - 1.5 * clarity);
+        let plain = kind >= 0.75 && words >= 0.03 || words >= 0.4 && kind >= 0.5 * clarity;
+        if plain && !self.names_another_thing(other) {
+            Likeness::Certain
+        } else if score >= 0.2 {
+            Likeness::Likely
+        } else if kind + 2.5 * words >= 0.1 + 0.15 * clarity {
+            Likeness::Faint
+        } else {
+            Likeness::Different
         }
+    }
+
+    /// "Unused import `os`" and "Unused import `json`" read alike, and may well be two problems.
+    fn names_another_thing(&self, other: &Subject) -> bool {
+        !self.named.is_empty() && !other.named.is_empty() && self.named.is_disjoint(&other.named)
     }
 }
 
@@ -121,6 +136,10 @@ struct Weights(Vec<(u64, f32)>);
 impl Weights {
     fn new(weights: BTreeMap<u64, f32>, unit: f32) -> Self {
         Self(weights.into_iter().map(|(key, weight)| (key, weight / unit)).collect())
+    }
+
+    fn lead(&self) -> f32 {
+        self.0.iter().map(|entry| entry.1).fold(0.0, f32::max)
     }
 
     /// The product of the two weights, for each key that both have.

@@ -11,8 +11,8 @@ const SOURCE: &str = include_str!("../concepts.txt");
 const VAGUE: f32 = 0.2;
 /// The weight of a hint. A telling cue has 1.
 const HINT: f32 = 0.3;
-/// How many other words may stand among the words of a cue.
-const GAP: usize = 2;
+/// How well a cue fits, by the number of other words among its own.
+const FIT: [f32; 4] = [1.0, 0.9, 0.65, 0.35];
 
 pub(super) static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::load);
 
@@ -125,13 +125,18 @@ impl Lexicon {
         *self.weights.get(&term).unwrap_or(&1.0)
     }
 
-    /// The cues whose first word is `sentence[at]`, as indices into `cues`.
-    pub fn cues_at(&self, sentence: &[Term], at: usize) -> impl Iterator<Item = usize> {
-        self.starts.get(&sentence[at]).into_iter().flatten().copied().filter(move |&cue| {
+    /// The cues whose first word is `sentence[at]`: each as its index in `cues`, and how well it fits, up to 1.
+    pub fn cues_at(&self, sentence: &[Term], at: usize) -> impl Iterator<Item = (usize, f32)> {
+        self.starts.get(&sentence[at]).into_iter().flatten().filter_map(move |&cue| {
             let rest = &self.cues[cue].rest;
-            let reach = rest.len() + GAP;
+            let reach = rest.len() + FIT.len() - 1;
             let near = at.saturating_sub(reach)..sentence.len().min(at + reach + 1);
-            rest.iter().all(|slot| near.clone().any(|i| i != at && slot.contains(&sentence[i])))
+            let mut farthest = 0;
+            for slot in rest {
+                let found = near.clone().filter(|&i| i != at && slot.contains(&sentence[i]));
+                farthest = farthest.max(found.map(|i| i.abs_diff(at)).min()?);
+            }
+            Some((cue, FIT[farthest.saturating_sub(rest.len())]))
         })
     }
 }

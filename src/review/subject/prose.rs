@@ -1,5 +1,7 @@
 //! From a comment in Markdown or HTML to the words of its sentences.
 
+use std::collections::HashSet;
+
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::lexicon::{LEXICON, Term};
@@ -90,7 +92,7 @@ impl Reader {
                 return;
             }
             let is_name = quoted || is_identifier(chunk);
-            for term in terms(chunk).take(MAX_WORDS - self.words) {
+            for term in terms(chunk).into_iter().take(MAX_WORDS - self.words) {
                 self.open.terms.push(term);
                 self.open.quoted.push(is_name);
                 self.words += 1;
@@ -113,7 +115,7 @@ fn is_identifier(chunk: &str) -> bool {
 }
 
 /// The words of plain text or code.
-pub(super) fn terms(text: &str) -> impl Iterator<Item = Term> {
+pub(super) fn terms(text: &str) -> Vec<Term> {
     let text = head(text).to_lowercase().replace('’', "'").replace("n't", "n not").replace("../", " dotdot ");
     let mut terms = Vec::new();
     for word in text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
@@ -124,7 +126,7 @@ pub(super) fn terms(text: &str) -> impl Iterator<Item = Term> {
             terms.extend(LEXICON.term(word));
         }
     }
-    terms.into_iter()
+    terms
 }
 
 fn is_ideograph(c: char) -> bool {
@@ -132,7 +134,7 @@ fn is_ideograph(c: char) -> bool {
 }
 
 /// The words of code, with each `camelCase` name both whole and in parts.
-pub(super) fn names(code: &str) -> impl Iterator<Item = Term> {
+pub(super) fn names(code: &str) -> HashSet<Term> {
     let mut parted = String::new();
     for c in head(code).chars() {
         if c.is_uppercase() && parted.ends_with(char::is_lowercase) {
@@ -140,5 +142,5 @@ pub(super) fn names(code: &str) -> impl Iterator<Item = Term> {
         }
         parted.push(c);
     }
-    terms(code).chain(terms(&parted)).collect::<Vec<_>>().into_iter()
+    terms(code).into_iter().chain(terms(&parted)).collect()
 }

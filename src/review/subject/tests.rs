@@ -33,13 +33,15 @@ fn assert_share(pairs: &[Likeness], least: Likeness, percent: std::ops::RangeInc
 #[test]
 fn rewordings_are_one_problem() {
     let pairs = pairs(true);
-    assert_share(&pairs, Faint, 98.0..=100.0);
-    assert_share(&pairs, Likely, 95.0..=100.0);
+    assert_share(&pairs, Faint, 99.0..=100.0);
+    assert_share(&pairs, Likely, 98.0..=100.0);
+    assert_share(&pairs, Certain, 25.0..=100.0);
 }
 
 #[test]
 fn problems_on_one_line_stay_apart() {
     let pairs = pairs(false);
+    assert_share(&pairs, Faint, 0.0..=15.0);
     assert_share(&pairs, Likely, 0.0..=3.0);
     assert_share(&pairs, Certain, 0.0..=0.3);
 }
@@ -57,6 +59,13 @@ fn names_and_numbers_do_not_make_one_problem() {
     let a = ("[F-1042] Typo in `fetchLedger`", "See customer_name, rows and `fetchLedger`.");
     let b = ("[F-1042] Deadlock in `fetchLedger`", "See customer_name, rows and `fetchLedger`.");
     assert!(compare(a, b) < Likely);
+}
+
+#[test]
+fn one_kind_of_defect_in_two_named_things_is_not_certain() {
+    let os = ("Unused import `os`", "Remove it.");
+    assert_eq!(compare(os, ("Unused import `json`", "Remove it.")), Likely);
+    assert_eq!(compare(os, ("The `os` import is unused", "")), Certain);
 }
 
 #[test]
