@@ -27,7 +27,7 @@ impl Sanitiser {
 
     /// A finding's body. Start it on a line of its own, and leave a blank line after it.
     pub fn markdown(&self, text: &str) -> String {
-        let text = break_markers(&self.redact(&visible(text)));
+        let text = break_markers(&self.redact(&printable(&text.replace(is_deceptive, ""))));
         let safe = blocks::defuse(&text).unwrap_or_else(|| fenced("text", &text));
         self.spelled_out(&safe).map_or(safe, |shown| fenced("text", &shown))
     }
@@ -99,8 +99,10 @@ pub fn fenced(info: &str, code: &str) -> String {
 
 /// Any text as a code span on one line.
 pub fn code_span(text: &str) -> String {
+    // Removing a character could join the halves of a secret that the caller's redaction did not see.
+    let text = printable(&text.replace(is_deceptive, "\u{fffd}"));
     // A pipe would end a table cell, and its escape would show outside of tables. So a look-alike stands in.
-    let code = break_markers(&visible(text).replace(['\n', '\t'], " ").replace('|', "\u{2223}"));
+    let code = break_markers(&text.replace(['\n', '\t'], " ").replace('|', "\u{2223}"));
     let ticks = "`".repeat(longest_backticks(&code) + 1);
     let pad = if code.is_empty() || code.starts_with(['`', ' ']) || code.ends_with('`') { " " } else { "" };
     format!("{ticks}{pad}{code}{pad}{ticks}")
@@ -113,10 +115,6 @@ fn parser(markdown: &str) -> Parser<'_> {
 
 fn longest_backticks(text: &str) -> usize {
     text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
-}
-
-fn visible(text: &str) -> String {
-    printable(&text.replace(is_deceptive, ""))
 }
 
 /// Characters that reorder the text around them or steer a terminal, and have no picture.

@@ -64,6 +64,7 @@ fn titles_and_plain_lines_read_as_written() {
     assert_eq!(sanitiser.plain("```\x1b<!-- @a_b --> a@b.c").replace(BREAK, "¦"), "¦``` <¦!-- @¦a_b --¦> a@b.c");
     assert_eq!(fenced("rust", "a ``` b"), "````rust\na ``` b\n````");
     assert_eq!(code_span("`a|\nb"), "`` `a∣ b ``");
+    assert_eq!(code_span("open\u{feff}sesame42"), "`open\u{fffd}sesame42`");
 }
 
 fn hostile() -> impl Strategy<Value = String> {
