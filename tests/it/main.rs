@@ -1,0 +1,6 @@
+//! The integration tests. They are one binary, so that the fake GitHub is compiled and linked once.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod fake;
