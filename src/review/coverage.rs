@@ -1,0 +1,67 @@
+//! What a review has not covered.
+
+use std::collections::BTreeSet;
+
+use super::ground::resolve_path;
+use crate::answer::{Answer, Reads};
+use crate::diff::{Content, Diff};
+use crate::prompt::Assignment;
+use crate::text::short_digest;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Coverage {
+    /// Changed files that were not read in full, and whatever else the model says that it left out.
+    pub unread: BTreeSet<String>,
+    /// Changed files that GitHub does not list.
+    pub unlisted: usize,
+    /// The files of blocking findings whose evidence is found nowhere.
+    pub ungrounded: BTreeSet<String>,
+}
+
+impl Coverage {
+    /// Before any answer: what no model was shown.
+    pub fn of(diff: &Diff) -> Self {
+        let missing = diff.files().iter().filter(|file| file.content == Content::Missing);
+        Self { unread: missing.map(|file| file.path.clone()).collect(), unlisted: diff.unlisted, ..Self::default() }
+    }
+
+    /// Takes in one model's work, or its absence. A log shows which parts were read. Without one, the model's
+    /// word has to do.
+    pub fn add(&mut self, diff: &Diff, assignment: &Assignment, work: Option<(&Answer, Option<&Reads>)>) {
+        let admitted = work.map_or(&[][..], |(answer, _)| &answer.unreviewed);
+        let mut admitted: BTreeSet<String> = admitted.iter().map(|path| resolve_path(diff, path)).collect();
+        for part in &assignment.parts {
+            let listed = admitted.len();
+            admitted.retain(|path| !(part.file.ends_with(&format!("/{path}")) || path.ends_with(&part.file)));
+            let seen = work.is_some_and(|(_, reads)| assignment.inline || reads.is_none_or(|r| r.covers(&part.file, part.lines)));
+            if !seen || admitted.len() < listed {
+                self.unread.extend(part.paths.iter().cloned());
+            }
+        }
+        let owned: BTreeSet<&String> = assignment.parts.iter().flat_map(|part| &part.paths).collect();
+        for path in admitted.into_iter().filter(|path| !path.is_empty()) {
+            let folder = format!("{}/", path.trim_end_matches(['/', '*']));
+            let below: Vec<String> = owned.iter().filter(|file| file.starts_with(&folder)).map(|&file| file.clone()).collect();
+            match diff.file(&path) {
+                // A hidden file, or another shard's, was never this model's to read.
+                Some(_) => self.unread.extend(owned.contains(&path).then_some(path)),
+                None if below.is_empty() => self.unread.extend([path]),
+                None => self.unread.extend(below),
+            }
+        }
+    }
+
+    pub fn has_read(&self, diff: &Diff, path: &str) -> bool {
+        !self.unread.contains(path) && diff.file(path).map_or(self.unlisted == 0, |file| !file.is_hidden())
+    }
+
+    pub fn is_complete(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Equal for equal gaps. `None` without any.
+    pub fn gaps(&self) -> Option<String> {
+        let unlisted = (self.unlisted > 0).to_string();
+        (!self.is_complete()).then(|| short_digest(self.unread.iter().chain([&unlisted]).chain(&self.ungrounded), 8))
+    }
+}
