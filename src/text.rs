@@ -53,6 +53,11 @@ pub fn short_digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>, length: 
     hex
 }
 
+/// A commit's id as people write it. GitHub links it.
+pub fn short_sha(sha: &str) -> &str {
+    sha.get(..7).unwrap_or(sha)
+}
+
 /// "1 file", "2 files".
 pub fn count(n: usize, noun: &str) -> String {
     format!("{n} {noun}{}", if n == 1 { "" } else { "s" })

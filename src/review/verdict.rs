@@ -64,6 +64,8 @@ pub struct Standing {
     pub overruled: bool,
     /// A block under our login is not ours to lift: another workflow's, or one whose marker was edited.
     pub held: bool,
+    /// Someone edited the standing block, which may have named blockers that we no longer know.
+    pub edited: bool,
 }
 
 impl Standing {
@@ -94,6 +96,7 @@ impl Standing {
             review: last.post.id,
             dismissed: ours.filter(|review| review.state == ReviewState::Dismissed).map(|review| review.post.id),
             overruled: false,
+            edited: blocks(last) && last.post.tampered,
             held: unexplained || others.any(|(owner, _)| newest.get(owner).is_some_and(|review| has_blockers(review))),
         }
     }

@@ -1,0 +1,326 @@
+//! Decides every write of a run.
+
+use std::cmp::Reverse;
+
+use super::body::{Digest, Mention};
+use super::comment::{self, Voice};
+use super::ground::Grounded;
+use super::identity::rule_hash;
+use super::layout::lay_out;
+use super::lifecycle::State;
+use super::marker::{Baseline, Ledger, Record, with_ledger, write_ledger};
+use super::memory::{Earlier, Memory};
+use super::outcome::Outcome;
+use super::triage::{Fate, Item};
+use super::verdict::{Authority, Event, Grounds, Ruling, Verdict, rule};
+use crate::diff::Diff;
+use crate::diff::anchor::{Place, Span};
+use crate::finding::{Severity, Side};
+use crate::text::{short_digest, short_sha};
+
+/// A review that has just been made.
+pub struct Round<'a> {
+    pub diff: &'a Diff,
+    pub outcome: &'a Outcome<'a>,
+    /// `None` when there was nothing for a model to read.
+    pub fingerprint: Option<&'a str>,
+    pub cycle: u32,
+    pub cost: f64,
+}
+
+pub enum Occasion<'a> {
+    Review(Round<'a>),
+    /// This very patch was reviewed in full before.
+    Unchanged,
+    /// A skip or a failure. It can only end a verdict.
+    Silent,
+}
+
+/// What we may do. GitHub's refusals take these away one by one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Powers {
+    pub authority: Option<Authority>,
+    pub may_approve: bool,
+    pub max_inline: usize,
+}
+
+pub struct Situation<'a> {
+    pub memory: &'a Memory<'a>,
+    pub occasion: Occasion<'a>,
+    pub head: &'a str,
+    /// The name of the base branch.
+    pub base: &'a str,
+    pub run: &'a str,
+    pub voice: &'a Voice,
+}
+
+#[derive(Clone, Debug)]
+pub struct Comment {
+    pub path: String,
+    pub side: Side,
+    pub span: Span,
+    pub body: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct NewReview {
+    pub commit: String,
+    pub event: Event,
+    pub body: String,
+    pub comments: Vec<Comment>,
+}
+
+/// New text for something of ours.
+#[derive(Clone, Debug)]
+pub struct Edit {
+    pub node: String,
+    pub body: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Closing {
+    pub thread: String,
+    /// Stands in where the thread cannot be resolved.
+    pub edit: Edit,
+    pub can_resolve: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Dismiss {
+    pub review: u64,
+    pub message: String,
+}
+
+/// The writes, in their order, and where they leave the pull request. A run that is killed between any two of
+/// them leaves nothing that the next run would lose or repeat.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// An approval that no longer holds.
+    pub withdraw: Option<Dismiss>,
+    /// Before the review, since the review's ledger lets the next run skip the patch.
+    pub spills: Vec<String>,
+    pub review: Option<NewReview>,
+    /// Of the last review, when there is no new one.
+    pub ledger_edit: Option<Edit>,
+    /// A block with no blocker left.
+    pub lift: Option<Dismiss>,
+    pub relabels: Vec<Edit>,
+    pub closings: Vec<Closing>,
+    /// The review's body once the threads are resolved. From then on, whoever reopens one is left in peace.
+    pub closed_body: Option<String>,
+
+    pub verdict: Verdict,
+    pub reviewed: bool,
+    /// Findings that are open, here or with other bots.
+    pub open: usize,
+    pub blockers: usize,
+}
+
+/// The record of a finding that is about to be posted.
+pub fn record_of(found: &Grounded) -> Record {
+    let Grounded { finding, anchor, .. } = found;
+    Record {
+        id: short_digest([&anchor.commit, &anchor.place.to_string(), &finding.title, &finding.body], 8),
+        severity: finding.severity,
+        anchor: anchor.clone(),
+        rule: rule_hash(finding.rule.as_deref()),
+        state: State::Open,
+        waived: false,
+        closing: false,
+        echo: None,
+        title: String::new(),
+    }
+}
+
+/// A finding as this run leaves it.
+struct Entry<'a> {
+    record: Record,
+    /// What the pull request says of it without the ledger.
+    posted: Option<Record>,
+    mention: Mention<'a>,
+    origin: Origin<'a>,
+}
+
+enum Origin<'a> {
+    Earlier(&'a Earlier<'a>),
+    Fresh(&'a Grounded),
+    /// Another bot has just said it.
+    Echo,
+}
+
+fn entries<'a>(memory: &'a Memory, outcome: Option<&'a Outcome>) -> Vec<Entry<'a>> {
+    let known = memory.earlier.iter().enumerate().map(|(at, earlier)| {
+        let settled = outcome.and_then(|outcome| outcome.earlier.get(at));
+        let (record, place): (_, &Place) = settled.map_or((&earlier.record, &earlier.record.anchor.place), |(r, p)| (r, p));
+        let shown = earlier.posted.as_ref().is_some_and(|posted| posted.state.ended_by_us());
+        let closing = record.closing && !shown && earlier.own_thread().is_some_and(|thread| thread.resolved_by.is_none());
+        let mention = Mention { severity: record.severity, title: &earlier.title, place, url: earlier.url };
+        Entry { record: Record { closing, ..record.clone() }, posted: earlier.posted.clone(), mention, origin: Origin::Earlier(earlier) }
+    });
+    let found = outcome.into_iter().flat_map(|outcome| &outcome.items).filter_map(|item: &Item| {
+        let found = item.grounded.as_ref()?;
+        let Grounded { finding, anchor, .. } = found;
+        let mention = Mention { severity: finding.severity, title: &finding.title, place: &anchor.place, url: None };
+        match item.fate {
+            Fate::New { .. } => {
+                Some(Entry { record: record_of(found), posted: Some(record_of(found)), mention, origin: Origin::Fresh(found) })
+            }
+            Fate::Echo(_, thread) => {
+                let state = memory.viewpoint.state_in(thread, State::Open, finding.severity);
+                let record = Record { state, echo: Some(thread.node.clone()), ..record_of(found) };
+                // Only a blocker of theirs is worth remembering.
+                let posted = (finding.severity != Severity::Blocking).then(|| record.clone());
+                Some(Entry { record, posted, mention: Mention { url: Some(&thread.first.url), ..mention }, origin: Origin::Echo })
+            }
+            _ => None,
+        }
+    });
+    known.chain(found).collect()
+}
+
+impl Entry<'_> {
+    fn before(&self) -> Option<&Record> {
+        if let Origin::Earlier(earlier) = self.origin { Some(&earlier.record) } else { None }
+    }
+
+    /// Its line in the ledger, if it needs one.
+    fn remembered(&self, voice: &Voice) -> Option<Record> {
+        let blocking = self.record.is_open() && self.record.severity == Severity::Blocking;
+        let title = if blocking { voice.plain(self.mention.title) } else { String::new() };
+        let record = Record { title, ..self.record.clone() };
+        (self.posted.as_ref() != Some(&record)).then_some(record)
+    }
+
+    fn closing(&self, situation: &Situation) -> Option<Closing> {
+        let Origin::Earlier(earlier) = self.origin else { return None };
+        let thread = earlier.own_thread().filter(|_| self.record.closing)?;
+        let body = situation.voice.ended(&thread.first.body, &self.record, situation.head);
+        Some(Closing { thread: thread.node.clone(), edit: Edit { node: thread.first.node.clone(), body }, can_resolve: thread.can_resolve })
+    }
+
+    fn relabel(&self) -> Option<Edit> {
+        let Origin::Earlier(earlier) = self.origin else { return None };
+        let first = &earlier.own_thread().filter(|_| earlier.record.severity < self.record.severity)?.first;
+        (!first.tampered).then(|| Edit { node: first.node.clone(), body: comment::raised(&first.body, earlier.record.severity) })
+    }
+}
+
+impl Situation<'_> {
+    /// The ledger after this run, but for its findings and its verdict.
+    fn ledger(&self) -> Ledger {
+        let last = &self.memory.ledger;
+        let here = || Some(Baseline { head: self.head.into(), base: self.base.into() });
+        match &self.occasion {
+            Occasion::Silent => last.clone(),
+            Occasion::Unchanged => Ledger { head: self.head.into(), baseline: here(), ..last.clone() },
+            Occasion::Review(round) => {
+                let fingerprint = round.fingerprint.filter(|_| round.outcome.coverage.is_complete());
+                Ledger {
+                    head: self.head.into(),
+                    cycle: last.cycle.max(round.cycle),
+                    // `post` may run twice on one answer.
+                    cost: last.cost + if last.run == self.run { 0.0 } else { round.cost },
+                    fingerprint: fingerprint.map(str::to_owned),
+                    baseline: fingerprint.map_or(last.baseline.clone(), |_| here()),
+                    gaps: round.outcome.coverage.gaps(),
+                    ..last.clone()
+                }
+            }
+        }
+    }
+
+    fn dismissals(&self, ruling: Ruling, blockers: usize) -> (Option<Dismiss>, Option<Dismiss>) {
+        let standing = &self.memory.standing;
+        let dismiss = |verdict, message: String| {
+            (ruling.dismiss && standing.verdict == verdict).then_some(Dismiss { review: standing.review, message })
+        };
+        let why = if blockers > 0 { "a blocking finding is open" } else { "this approval does not cover it" };
+        (
+            dismiss(Verdict::Approve, format!("Withdrawn at {}: {why}.", short_sha(self.head))),
+            dismiss(Verdict::RequestChanges, "No blocking finding is left.".into()),
+        )
+    }
+}
+
+pub fn plan(situation: &Situation, powers: Powers) -> Plan {
+    let Situation { memory, head, voice, occasion, .. } = situation;
+    let round = if let Occasion::Review(round) = occasion { Some(round) } else { None };
+    let entries = entries(memory, round.map(|round| round.outcome));
+    let mut fresh: Vec<_> = entries
+        .iter()
+        .filter_map(|entry| if let Origin::Fresh(found) = entry.origin { Some((entry.record.clone(), found)) } else { None })
+        .collect();
+    fresh.sort_by_key(|(record, _)| Reverse(record.severity));
+    let open = entries.iter().filter(|entry| entry.record.is_open()).count();
+    let blockers = entries.iter().filter(|entry| entry.record.blocks()).count();
+
+    let mut ledger = situation.ledger();
+    let reviewed = ledger.covers(head, situation.base);
+    let news = !fresh.is_empty() || (ledger.gaps.is_some() && ledger.gaps != memory.ledger.gaps);
+    let new_blocker = entries.iter().any(|entry| entry.record.blocks() && !entry.before().is_some_and(Record::blocks));
+    let silent = matches!(occasion, Occasion::Silent);
+    let grounds = Grounds {
+        authority: powers.authority.filter(|_| !silent),
+        may_approve: powers.may_approve,
+        reviewed,
+        blockers: blockers > 0,
+        news: news || new_blocker,
+    };
+    let ruling = rule(&memory.standing, grounds);
+    let (withdraw, lift) = situation.dismissals(ruling, blockers);
+    let mut plan = Plan { withdraw, lift, verdict: ruling.verdict, reviewed, open, blockers, ..Plan::default() };
+    if silent {
+        return plan;
+    }
+
+    let answered = round.is_some_and(|round| round.fingerprint.is_some());
+    let clean = answered && reviewed && open == 0 && !memory.standing.edited;
+    let note_is_due = clean && !ledger.clean && ruling.verdict != Verdict::Approve;
+    ledger.clean = clean || (ledger.clean && open == 0);
+    ledger.blocked = ruling.verdict == Verdict::RequestChanges;
+    ledger.findings = entries.iter().filter_map(|entry| entry.remembered(voice)).collect();
+    let must_post = news || note_is_due || (answered && memory.holder.is_none());
+    let event = ruling.event.or(must_post.then_some(Event::Comment));
+    if event.is_some() || write_ledger(&voice.name, &ledger) != write_ledger(&voice.name, &memory.ledger) {
+        ledger.run = situation.run.to_owned();
+    }
+    let signed = |text: &str, ledger: &Ledger| with_ledger(text, &write_ledger(&voice.name, ledger));
+
+    let text = match event {
+        Some(event) => {
+            let digest = Digest { head, clean, covered: round.map(|r| (r.diff, &r.outcome.coverage)), ..lists(&entries) };
+            let wordless = matches!(event, Event::Approve(_)) && fresh.is_empty();
+            let layout = lay_out(if wordless { String::new() } else { digest.render(voice) }, &fresh, powers.max_inline, voice);
+            let body = signed(&layout.body, &ledger);
+            plan.review = Some(NewReview { commit: (*head).to_owned(), event, body, comments: layout.comments });
+            plan.spills = layout.spills;
+            Some(layout.body)
+        }
+        None => memory.holder.map(|holder| {
+            let edit = Edit { node: holder.node.clone(), body: signed(&holder.body, &ledger) };
+            plan.ledger_edit = Some(edit).filter(|edit| edit.body != holder.body || holder.tampered);
+            holder.body.clone()
+        }),
+    };
+    plan.relabels = entries.iter().filter_map(Entry::relabel).collect();
+    plan.closings = entries.iter().filter_map(|entry| entry.closing(situation)).collect();
+    if !plan.closings.is_empty() && plan.closings.iter().all(|closing| closing.can_resolve) {
+        ledger.findings.iter_mut().for_each(|record| record.closing = false);
+        plan.closed_body = text.map(|text| signed(&text, &ledger));
+    }
+    plan
+}
+
+fn lists<'a>(entries: &[Entry<'a>]) -> Digest<'a> {
+    let mut digest = Digest::default();
+    for entry in entries {
+        let list = match entry.origin {
+            Origin::Fresh(_) => &mut digest.new,
+            _ if entry.record.is_open() => &mut digest.open,
+            _ if entry.record.state.is_fixed() && entry.before().is_some_and(Record::is_open) => &mut digest.fixed,
+            _ => continue,
+        };
+        list.push(entry.mention.clone());
+    }
+    digest
+}
