@@ -13,7 +13,8 @@ pub struct OwnJob {
 
 /// Drops our own job, which is always running. Its siblings stay, as they may be the tests.
 pub fn without_own_job(checks: &mut Vec<Check>, own: &OwnJob) {
-    let running_here = |check: &Check| check.state == CheckState::Running && check.job.is_some_and(|(run, _)| run == own.run);
+    let running_here =
+        |check: &Check| check.state == CheckState::Running && check.job.is_some_and(|(run, _)| run == own.run);
     let named = |check: &Check| check.name.rsplit(" / ").next().is_some_and(|name| name.eq_ignore_ascii_case(&own.key));
     let alone = checks.iter().filter(|check| running_here(check)).count() == 1;
     checks.retain(|check| !(running_here(check) && (alone || named(check))));

@@ -12,7 +12,8 @@ pub const DEEP_LABEL: &str = "review:deep";
 /// The files that a bounded review reads.
 pub const BOUNDED_FILES: usize = 200;
 /// Words in a path where mistakes cost most.
-const SENSITIVE: [&str; 10] = ["auth", "secur", "crypt", "permission", "payment", "billing", "migrat", "session", "token", "workflows"];
+const SENSITIVE: [&str; 10] =
+    ["auth", "secur", "crypt", "permission", "payment", "billing", "migrat", "session", "token", "workflows"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -28,7 +29,12 @@ impl Depth {
     pub fn of(diff: &Diff, settings: &Settings, asked: bool) -> Self {
         match () {
             _ if diff.unlisted > 0 => Self::Bounded,
-            _ if asked || changed_lines(diff.visible()) >= settings.deep_lines || diff.visible().count() >= settings.deep_files => Self::Deep,
+            _ if asked
+                || changed_lines(diff.visible()) >= settings.deep_lines
+                || diff.visible().count() >= settings.deep_files =>
+            {
+                Self::Deep
+            }
             _ => Self::Standard,
         }
     }
@@ -65,7 +71,10 @@ mod tests {
     #[test]
     fn a_bounded_review_reads_what_matters_most() {
         let many = (0..300).map(|n| changed(&format!("src/m{n}.py"), "", "a\nb\n"));
-        let mut diff = Diff::new(many.chain([changed("z/auth.py", "", "a\n"), changed("README.md", "", "a\nb\nc\n")]).collect(), 9);
+        let mut diff = Diff::new(
+            many.chain([changed("z/auth.py", "", "a\n"), changed("README.md", "", "a\nb\nc\n")]).collect(),
+            9,
+        );
         bound(&mut diff);
         assert_eq!(diff.files().iter().filter(|file| file.patch().is_some()).count(), BOUNDED_FILES);
         assert_eq!(["z/auth.py", "README.md"].map(|path| diff.file(path).unwrap().patch().is_some()), [true, false]);

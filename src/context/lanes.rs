@@ -56,7 +56,8 @@ pub fn pick(files: &[&FileDiff], depth: Depth, guided: bool) -> Vec<Lane> {
     let mut picked = BTreeSet::new();
     let mut call = |word: &str| picked.extend(callers.get(word).into_iter().flatten());
     let of_kind = |kind| files.iter().copied().filter(move |file| Kind::of(&file.path) == kind);
-    let (lines, new_files) = (changed_lines(of_kind(Kind::Code)), of_kind(Kind::Code).filter(|f| f.status == Status::Added).count());
+    let (lines, new_files) =
+        (changed_lines(of_kind(Kind::Code)), of_kind(Kind::Code).filter(|f| f.status == Status::Added).count());
     let conditions = [
         ("`always`", true),
         ("`deep`", depth == Depth::Deep),
@@ -66,7 +67,8 @@ pub fn pick(files: &[&FileDiff], depth: Depth, guided: bool) -> Vec<Lane> {
         ("`prose`", of_kind(Kind::Prose).next().is_some()),
     ];
     conditions.into_iter().filter(|(_, holds)| *holds).for_each(|(condition, _)| call(condition));
-    let rows = of_kind(Kind::Code).flat_map(FileDiff::rows).filter(|row| row.mark != Mark::Context).take(MAX_SCANNED_ROWS);
+    let rows =
+        of_kind(Kind::Code).flat_map(FileDiff::rows).filter(|row| row.mark != Mark::Context).take(MAX_SCANNED_ROWS);
     for text in of_kind(Kind::Code).map(|file| file.path.as_str()).chain(rows.map(|row| row.text)) {
         for_each_word(text, &mut call);
     }
@@ -89,7 +91,10 @@ mod tests {
     #[test]
     fn a_small_change_gets_only_the_lanes_that_it_calls() {
         assert_eq!(names("a.js", "total = a + b\n", Depth::Standard), ["Correctness"]);
-        assert_eq!(names("a.js", "checkPassword(mutex)\n", Depth::Standard), ["Correctness", "Security", "Concurrency"]);
+        assert_eq!(
+            names("a.js", "checkPassword(mutex)\n", Depth::Standard),
+            ["Correctness", "Security", "Concurrency"]
+        );
         assert_eq!(names("guide.md", "password\n", Depth::Standard), ["Correctness", "Docs"]);
     }
 

@@ -9,7 +9,8 @@ use super::kind::{Kind, topic};
 pub fn cut(files: &[(&str, usize)], room: usize, most: usize) -> Vec<Vec<usize>> {
     let code = files.iter().filter(|(path, _)| Kind::of(path) == Kind::Code);
     let subjects: HashMap<String, &str> = code.map(|&(path, _)| (topic(path), path)).collect();
-    let beside = |path| (Kind::of(path) == Kind::Test).then(|| subjects.get(&topic(path)).copied()).flatten().unwrap_or(path);
+    let beside =
+        |path| (Kind::of(path) == Kind::Test).then(|| subjects.get(&topic(path)).copied()).flatten().unwrap_or(path);
     let mut order: Vec<(&str, usize)> = files.iter().enumerate().map(|(at, &(path, _))| (beside(path), at)).collect();
     order.sort_unstable();
 

@@ -43,11 +43,13 @@ impl Track {
     }
 }
 
+type Alignment = Rc<[DiffOp]>;
+
 pub struct Follower<'a> {
     head: &'a str,
     diff: &'a Diff,
     sources: &'a Sources,
-    alignments: RefCell<HashMap<(Key, String), Rc<[DiffOp]>>>,
+    alignments: RefCell<HashMap<(Key, String), Alignment>>,
     /// For each line of the diff's new side, the files that show it.
     shown_in: OnceCell<HashMap<String, Vec<&'a FileDiff>>>,
 }
@@ -164,9 +166,11 @@ impl<'a> Follower<'a> {
         ranked.sort_by_key(|&(path, lines)| (std::cmp::Reverse(lines), path));
         let is_heir = |path: &&str| {
             let is_new = matches!(self.sources.get(commit, path), Source::Absent);
-            let kept = self.sources.get(self.head, path).text().map_or(0, |new| {
-                new.squashed().iter().collect::<HashSet<_>>().intersection(&lines).count()
-            });
+            let kept = self
+                .sources
+                .get(self.head, path)
+                .text()
+                .map_or(0, |new| new.squashed().iter().collect::<HashSet<_>>().intersection(&lines).count());
             is_new && 2 * kept >= lines.len()
         };
         ranked.into_iter().take(MAX_CANDIDATES).map(|(path, _)| path).find(is_heir)
@@ -186,7 +190,7 @@ impl<'a> Follower<'a> {
         }
     }
 
-    fn alignment(&self, from: Key, old: &[String], to: &str, new: &[String]) -> Rc<[DiffOp]> {
+    fn alignment(&self, from: Key, old: &[String], to: &str, new: &[String]) -> Alignment {
         self.alignments.borrow_mut().entry((from, to.to_owned())).or_insert_with(|| align(old, new).into()).clone()
     }
 
@@ -231,7 +235,7 @@ impl<'a> Follower<'a> {
     }
 
     /// Where the code has newly appeared, in its own file or another.
-    fn moved(&self, anchor: &Anchor, origin: &Origin, home: &str, own: (&'a [String], Rc<[DiffOp]>)) -> Option<Place> {
+    fn moved(&self, anchor: &Anchor, origin: &Origin, home: &str, own: (&'a [String], Alignment)) -> Option<Place> {
         let first = origin.lines[origin.range.clone()].iter().find(|line| !line.is_empty())?;
         let others = self.shown_in(first).iter().filter(|file| file.path != home).take(MAX_CANDIDATES);
         let others = others.filter_map(|file| {

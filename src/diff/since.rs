@@ -104,7 +104,9 @@ impl Since {
         runs.any(|run| {
             let only_removes = run.iter().all(|edit| edit.mark == Mark::Removed);
             run.iter().any(|edit| match (place.side, edit.mark, edit.line) {
-                (Side::Left, Mark::Removed, _) | (Side::Right, Mark::Added, None) => lines.contains(&squash(&edit.text)),
+                (Side::Left, Mark::Removed, _) | (Side::Right, Mark::Added, None) => {
+                    lines.contains(&squash(&edit.text))
+                }
                 (Side::Right, Mark::Added, Some(line)) => span.holds(Span::line(line)),
                 // A deletion changes the lines that close over it.
                 (Side::Right, Mark::Removed, Some(next)) => {

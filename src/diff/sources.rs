@@ -74,7 +74,7 @@ impl Sources {
     }
 
     /// What was asked for in vain since the last call.
-    pub fn take_missed(&mut self) -> Vec<Key> {
+    pub fn take_missed(&self) -> Vec<Key> {
         self.missed.take().into_iter().collect()
     }
 }

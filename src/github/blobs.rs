@@ -52,9 +52,11 @@ impl GitHub {
 
     async fn batch_of_sources(&self, keys: &[Key], room: &Cell<usize>) -> Result<Vec<Source>> {
         let document = batch(include_str!("queries/blobs.graphql"), &["each"], &vec!["each"; keys.len()]);
-        let expression = |(index, key): (usize, &Key)| (format!("each{index}"), json!(format!("{}:{}", key.commit, key.path)));
+        let expression =
+            |(index, key): (usize, &Key)| (format!("each{index}"), json!(format!("{}:{}", key.commit, key.path)));
         let variables = keys.iter().enumerate().map(expression).collect();
-        let mut reply: InRepository<HashMap<String, Option<Blob>>> = self.query(&document, variables, "contents: read").await?;
+        let mut reply: InRepository<HashMap<String, Option<Blob>>> =
+            self.query(&document, variables, "contents: read").await?;
         let blobs = (0..keys.len()).map(|index| reply.repository.remove(&format!("each{index}")));
         let blobs: Vec<_> = blobs.collect::<Option<_>>().ok_or_else(|| Error::Unusable("a file is left out".into()))?;
         try_join_all(keys.iter().zip(blobs).map(|(key, blob)| self.source(key, blob.unwrap_or_default(), room))).await
@@ -76,7 +78,11 @@ impl GitHub {
             let request = self.rest_as(Method::GET, &format!("contents/{}", key.path), "application/vnd.github.raw");
             let (response, _permit) = self.open(request.query(&[("ref", &key.commit)]), "contents: read").await?;
             let body = read_body(response, MAX_FILE_BYTES).await?;
-            if body.len() == size { Ok(body) } else { Err(Error::Unusable("a file has another size than listed".into())) }
+            if body.len() == size {
+                Ok(body)
+            } else {
+                Err(Error::Unusable("a file has another size than listed".into()))
+            }
         });
         Ok(Source::new(String::from_utf8_lossy(&raw.await?).into_owned()))
     }

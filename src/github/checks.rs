@@ -124,7 +124,10 @@ impl GitHub {
                 Ok(reply) => reply,
                 Err(error) => {
                     let parts = [Surroundings::CHECKS, Surroundings::COMMITS, Surroundings::ISSUES];
-                    parts.into_iter().take(if after.is_some() { 1 } else { 3 }).for_each(|part| all.fail(part, error.clone()));
+                    parts
+                        .into_iter()
+                        .take(if after.is_some() { 1 } else { 3 })
+                        .for_each(|part| all.fail(part, error.clone()));
                     return all;
                 }
             };
@@ -159,7 +162,8 @@ impl GitHub {
     /// Streams a job's log through the excerpt. A log that breaks off gives what came, and says so.
     pub async fn log_excerpt(&self, job: u64) -> Result<String> {
         let path = format!("actions/jobs/{job}/logs");
-        let (mut response, _permit) = self.retrying(|| self.open(self.rest(Method::GET, &path), "actions: read")).await?;
+        let (mut response, _permit) =
+            self.retrying(|| self.open(self.rest(Method::GET, &path), "actions: read")).await?;
         let (mut excerpt, mut read) = (Excerpt::default(), 0);
         while read < MAX_LOG_BYTES {
             match response.chunk().await {

@@ -48,6 +48,7 @@ pub struct Network {
 impl Network {
     pub fn new(patience: Patience) -> Result<Self> {
         // It fails only when a provider is installed already.
+        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, and is far smaller and quicker to build")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let http = reqwest::Client::builder()
             .user_agent(concat!("review-action/", env!("CARGO_PKG_VERSION")))
@@ -117,7 +118,8 @@ impl Attempts {
 
 pub(super) fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
     // The error's own text may quote the reply.
-    serde_json::from_slice(body).map_err(|error| Error::Unusable(format!("unexpected JSON at column {}", error.column())))
+    serde_json::from_slice(body)
+        .map_err(|error| Error::Unusable(format!("unexpected JSON at column {}", error.column())))
 }
 
 pub(super) async fn read_body(mut response: Response, limit: usize) -> Result<Vec<u8>> {
@@ -229,7 +231,8 @@ impl GitHub {
             variables["name"] = json!(self.repository.name);
         }
         let request = self.to(Method::POST, self.repository.graphql.clone());
-        let (headers, body) = self.send(request.json(&json!({"query": document, "variables": variables})), permission).await?;
+        let (headers, body) =
+            self.send(request.json(&json!({"query": document, "variables": variables})), permission).await?;
         let reply: Reply = serde_json::from_slice(&body).map_err(|_| Error::Unusable("it is not GraphQL".into()))?;
         let read = |failure: Failure| {
             let kind = failure.kind.unwrap_or_default();

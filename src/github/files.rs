@@ -92,7 +92,7 @@ impl GitHub {
             }
             Ok(files.into_iter().map(FileDiff::from).collect())
         };
-        let pages = try_join_all((1..=expected.clamp(1, MAX_LISTED_FILES).div_ceil(PAGE)).map(|page| read(page))).await?;
+        let pages = try_join_all((1..=expected.clamp(1, MAX_LISTED_FILES).div_ceil(PAGE)).map(&read)).await?;
         Ok((pages.into_iter().flatten().collect(), proven.get()))
     }
 
@@ -105,7 +105,8 @@ impl GitHub {
         let no_merge = wire.commits.len() == wire.total_commits && wire.commits.iter().all(|c| c.parents.len() < 2);
         Ok(Comparison {
             linear: no_merge && matches!(wire.status.as_str(), "ahead" | "identical"),
-            files: (wire.files.len() < MAX_COMPARED_FILES).then(|| wire.files.into_iter().map(FileDiff::from).collect()),
+            files: (wire.files.len() < MAX_COMPARED_FILES)
+                .then(|| wire.files.into_iter().map(FileDiff::from).collect()),
         })
     }
 

@@ -206,7 +206,8 @@ impl GitHub {
             threads.ask(&mut variables);
             reviews.ask(&mut variables);
             comments.ask(&mut variables);
-            let reply: Reply = self.query(include_str!("queries/history.graphql"), variables, "pull-requests: read").await?;
+            let reply: Reply =
+                self.query(include_str!("queries/history.graphql"), variables, "pull-requests: read").await?;
             let mut wire = reply.repository.pull_request;
             threads.add(wire.first_threads.take(), wire.last_threads.take())?;
             reviews.add(wire.first_reviews.take(), wire.last_reviews.take())?;

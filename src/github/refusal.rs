@@ -106,7 +106,8 @@ fn speaks_of_throttling(said: &str) -> bool {
 
 fn throttled(headers: &HeaderMap) -> Error {
     let until_reset = || {
-        let reset = number(headers, "x-ratelimit-reset").filter(|_| number(headers, "x-ratelimit-remaining") == Some(0));
+        let reset =
+            number(headers, "x-ratelimit-reset").filter(|_| number(headers, "x-ratelimit-remaining") == Some(0));
         Some(reset?.saturating_sub(jiff::Timestamp::now().as_second().unsigned_abs()).saturating_add(1))
     };
     Error::Throttled(number(headers, "retry-after").or_else(until_reset).map_or(THROTTLED_WAIT, Duration::from_secs))
@@ -146,7 +147,10 @@ mod tests {
     #[test]
     fn a_refusal_is_read_from_strings_and_objects() {
         for errors in [r#"["Can not approve your own pull request"]"#, r#"[{"message":"on your own pull request"}]"#] {
-            assert!(matches!(read(422, &[], &format!(r#"{{"errors":{errors}}}"#)), Error::Refused(Refusal::OwnPull, _)));
+            assert!(matches!(
+                read(422, &[], &format!(r#"{{"errors":{errors}}}"#)),
+                Error::Refused(Refusal::OwnPull, _)
+            ));
         }
     }
 }

@@ -38,7 +38,9 @@ impl Mutation<'_> {
     fn wire(&self) -> (&'static str, Value) {
         match self {
             Self::Resolve { thread } => ("resolve", json!({"threadId": thread})),
-            Self::EditComment { comment, body } => ("comment", json!({"pullRequestReviewCommentId": comment, "body": body})),
+            Self::EditComment { comment, body } => {
+                ("comment", json!({"pullRequestReviewCommentId": comment, "body": body}))
+            }
             Self::EditReview { review, body } => ("review", json!({"pullRequestReviewId": review, "body": body})),
         }
     }
@@ -70,7 +72,13 @@ impl GitHub {
 
     /// Creates something once. A failed request may have taken effect, so before each further attempt, and
     /// after the last, it looks among `posts` for one of ours with this body's markers.
-    async fn create(&self, number: u64, path: &str, wire: Value, posts: fn(&History) -> Vec<&Post>) -> Result<Published> {
+    async fn create(
+        &self,
+        number: u64,
+        path: &str,
+        wire: Value,
+        posts: fn(&History) -> Vec<&Post>,
+    ) -> Result<Published> {
         let markers = |body: &str| body.lines().filter(|line| line.starts_with("<!--")).collect::<String>();
         let ours = markers(wire["body"].as_str().unwrap_or_default());
         let mut attempts = self.attempts();
@@ -133,8 +141,12 @@ impl GitHub {
     }
 
     pub async fn react(&self, comment: u64, content: &str) -> Result<()> {
-        self.repeatable(Method::POST, &format!("issues/comments/{comment}/reactions"), Some(json!({"content": content})))
-            .await
+        self.repeatable(
+            Method::POST,
+            &format!("issues/comments/{comment}/reactions"),
+            Some(json!({"content": content})),
+        )
+        .await
     }
 
     /// Sends the mutations in order, and gives the outcome of each that was sent. It stops after a batch with

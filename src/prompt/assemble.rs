@@ -69,13 +69,21 @@ impl Layout<'_> {
             let here = granted().filter(|(block, _)| block.zone == zone);
             here.map(|(block, grant)| block.render(grant.granted, self.folder)).collect()
         };
-        let usage = |(block, grant): (&Block, &Grant)| Usage { title: block.title, need: block.need(), share: Some(grant.share), used: grant.granted };
+        let usage = |(block, grant): (&Block, &Grant)| Usage {
+            title: block.title,
+            need: block.need(),
+            share: Some(grant.share),
+            used: grant.granted,
+        };
         let assembled = Assembled {
             text: self.frame(inline, whole.unwrap_or(pointer), zone),
             inline,
             budget: self.budget,
             usage: granted().map(usage).collect(),
-            cut: granted().filter(|(block, grant)| grant.granted < block.need()).map(|(block, _)| (block.file, block.whole())).collect(),
+            cut: granted()
+                .filter(|(block, grant)| grant.granted < block.need())
+                .map(|(block, _)| (block.file, block.whole()))
+                .collect(),
         };
         (assembled, diff_cost <= left)
     }

@@ -86,7 +86,9 @@ impl Block {
 
     fn notice(&self, missing: usize, folder: &str) -> String {
         let (total, file) = (self.entries.len(), self.file);
-        format!("[Cut for room: {missing} of {total} entries are shortened or left out. Read all of it in {folder}/{file}]\n")
+        format!(
+            "[Cut for room: {missing} of {total} entries are shortened or left out. Read all of it in {folder}/{file}]\n"
+        )
     }
 
     /// What it costs however little it is granted.
@@ -154,7 +156,10 @@ mod tests {
     #[test]
     fn a_cut_keeps_what_ranks_first_in_its_order_and_says_where_the_rest_is() {
         let text = block((0..4).map(|n| (-n, format!("- remark {n}")))).render(25, "dir");
-        assert!(text.contains("- remark 2\n- remark 3\n[Cut for room: 2 of 4") && text.contains("dir/talk.md"), "{text}");
+        assert!(
+            text.contains("- remark 2\n- remark 3\n[Cut for room: 2 of 4") && text.contains("dir/talk.md"),
+            "{text}"
+        );
     }
 
     #[test]

@@ -83,7 +83,8 @@ pub fn apportion(total: usize, claims: &[(Share, usize)]) -> (Vec<Grant>, usize)
 
 /// Divides `left` evenly among those that still need some, and gives what one cannot use to the others.
 pub fn spread(mut left: usize, grants: &mut [Grant], needs: &[usize]) {
-    let mut hungry: Vec<_> = grants.iter_mut().zip(needs).map(|(grant, need)| (need.saturating_sub(grant.granted), grant)).collect();
+    let mut hungry: Vec<_> =
+        grants.iter_mut().zip(needs).map(|(grant, need)| (need.saturating_sub(grant.granted), grant)).collect();
     hungry.sort_by_key(|(lack, _)| *lack);
     let count = hungry.len();
     for (served, (lack, grant)) in hungry.into_iter().enumerate() {

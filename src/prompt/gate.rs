@@ -13,6 +13,7 @@ use crate::diff::sources::Sources;
 use crate::diff::{Diff, Mark};
 use crate::finding::Side;
 use crate::review::ground::Grounded;
+use crate::review::sanitise::Sanitiser;
 use crate::text::{clip, one_line};
 
 pub const NAME: &str = "gate";
@@ -31,6 +32,8 @@ pub struct Docket<'a> {
     pub sources: &'a Sources,
     pub folder: &'a str,
     pub allowed_bots: &'a str,
+    /// The prompt is printed in the job's log, and the first model may have repeated a secret.
+    pub sanitiser: &'a Sanitiser,
 }
 
 /// The id by which the gate knows the finding with this index.
@@ -43,7 +46,8 @@ fn code(docket: &Docket, found: &Grounded) -> String {
     let place = &found.anchor.place;
     let Some(span) = place.span else { return String::new() };
     let near = |line: u32| span.distance(Span::line(line)) <= SURROUNDING_LINES;
-    let numbered = |number: u32, mark: Mark, text: &str| format!("{number}{} {}\n", mark.symbol(), clip(text, LINE_BYTES));
+    let numbered =
+        |number: u32, mark: Mark, text: &str| format!("{number}{} {}\n", mark.symbol(), clip(text, LINE_BYTES));
     match docket.diff.file(&place.path).filter(|_| found.inline.is_some()) {
         Some(file) => {
             let rows = file.rows().filter(|row| near(if place.side == Side::Left { row.old } else { row.new }));
@@ -51,7 +55,11 @@ fn code(docket: &Docket, found: &Grounded) -> String {
         }
         None => {
             let text = docket.sources.get(&found.anchor.commit, &place.path).text().map_or("", |text| &text.raw);
-            text.lines().zip(1..).filter(|(_, line)| near(*line)).map(|(text, line)| numbered(line, Mark::Context, text)).collect()
+            text.lines()
+                .zip(1..)
+                .filter(|(_, line)| near(*line))
+                .map(|(text, line)| numbered(line, Mark::Context, text))
+                .collect()
         }
     }
 }
@@ -60,24 +68,38 @@ pub fn ask(docket: &Docket) -> Ask {
     let entry = |&(index, found): &(usize, &Grounded)| {
         let (finding, place) = (&found.finding, parts::path(&found.anchor.place.to_string()));
         let rule = finding.rule.as_deref().map(|rule| format!(", rule {}", one_line(rule))).unwrap_or_default();
-        let text = sections::quoted(&format!("{}\n{}", finding.title, finding.body));
+        let text = sections::quoted(&docket.sanitiser.redact(&format!("{}\n{}", finding.title, finding.body)));
         let severity = finding.severity.label().to_lowercase();
-        (-(finding.severity as i64), format!("### Candidate {}: {severity}{rule}, at {place}\n{text}{}", id(index), code(docket, found)))
+        (
+            -(finding.severity as i64),
+            format!("### Candidate {}: {severity}{rule}, at {place}\n{text}{}", id(index), code(docket, found)),
+        )
     };
-    let candidates = Block::new("Candidates", "candidates.md", Zone::Context, Share::Threads(1)).with(docket.candidates.iter().map(entry));
+    let candidates = Block::new("Candidates", "candidates.md", Zone::Context, Share::Threads(1))
+        .with(docket.candidates.iter().map(entry));
     let blocks = |_| {
         let mut blocks = Vec::from(sections::team(docket.brief, false));
         blocks.extend([sections::description(docket.title, docket.description), candidates.clone()]);
-        blocks.push(Block::new("Earlier comments", "", Zone::Threads, Share::Rest(8)).or_says("Code has checked the candidates against them."));
+        blocks.push(
+            Block::new("Earlier comments", "", Zone::Threads, Share::Rest(8))
+                .or_says("Code has checked the candidates against them."),
+        );
         blocks
     };
     let size: usize = docket.diff.files().iter().filter_map(|file| file.patch()).map(|patch| patch.size()).sum();
     let step = ModelStep::new(&Verdicts::schema(), false, docket.allowed_bots);
-    let whole = (size <= step.budget()).then(|| docket.diff.files().iter().filter(|file| file.patch().is_some()).map(parts::render).collect());
+    let whole = (size <= step.budget())
+        .then(|| docket.diff.files().iter().filter(|file| file.patch().is_some()).map(parts::render).collect());
     let layout = Layout {
         opening: &|_| fill(include_str!("prose/gate.md"), &SHARED),
         blocks: &blocks,
-        diff: DiffForms { whole, pointer: format!("Not here: it is too large. Search the part-*.diff files in {}/{CONTEXT_FOLDER}\n", docket.folder) },
+        diff: DiffForms {
+            whole,
+            pointer: format!(
+                "Not here: it is too large. Search the part-*.diff files in {}/{CONTEXT_FOLDER}\n",
+                docket.folder
+            ),
+        },
         closing: include_str!("prose/gate-closing.md"),
         folder: &cut_folder(docket.folder, NAME),
         budget: step.budget(),

@@ -35,8 +35,18 @@ impl ModelStep {
     /// working folder are refused. Without the project's settings, the pull request's hooks do not run.
     pub fn claude_arguments(&self) -> Vec<String> {
         let tools = READ_TOOLS.iter().chain(self.fan_out.then_some(&"Agent")).copied().collect::<Vec<_>>().join(",");
-        let fixed = ["--tools", &tools, "--disallowedTools", DENIED, "--permission-mode", "dontAsk", "--setting-sources", "user"];
-        let fixed = fixed.into_iter().chain(["--strict-mcp-config", "--disable-slash-commands", "--json-schema", &self.schema]);
+        let fixed = [
+            "--tools",
+            &tools,
+            "--disallowedTools",
+            DENIED,
+            "--permission-mode",
+            "dontAsk",
+            "--setting-sources",
+            "user",
+        ];
+        let fixed =
+            fixed.into_iter().chain(["--strict-mcp-config", "--disable-slash-commands", "--json-schema", &self.schema]);
         let agent = json!({LANE_AGENT: {
             "description": "Reviews one lane of a pull request, read-only",
             "prompt": include_str!("prose/subagent.md").trim(),
@@ -64,7 +74,8 @@ impl ModelStep {
     }
 
     pub fn claude_settings() -> String {
-        let environment: serde_json::Map<_, _> = Self::claude_environment().into_iter().map(|(k, v)| (k.into(), json!(v))).collect();
+        let environment: serde_json::Map<_, _> =
+            Self::claude_environment().into_iter().map(|(k, v)| (k.into(), json!(v))).collect();
         json!({"env": environment, "permissions": {"deny": [DENIED]}}).to_string()
     }
 

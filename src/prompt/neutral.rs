@@ -45,8 +45,29 @@ pub fn restore(text: &str) -> String {
 pub(crate) fn hostile(most: usize) -> impl proptest::strategy::Strategy<Value = String> {
     use proptest::prelude::*;
     let pieces = [
-        "<", "</", "~", "/", " ", "\n", "\r", "@", "\\", "#", "##[", ":", "::", "pr_context", "PR_Context>", "prior_review_comments",
-        ".git/config", "\"", "\u{2028}", "\u{feff}", "\0", "価", "word",
+        "<",
+        "</",
+        "~",
+        "/",
+        " ",
+        "\n",
+        "\r",
+        "@",
+        "\\",
+        "#",
+        "##[",
+        ":",
+        "::",
+        "pr_context",
+        "PR_Context>",
+        "prior_review_comments",
+        ".git/config",
+        "\"",
+        "\u{2028}",
+        "\u{feff}",
+        "\0",
+        "価",
+        "word",
     ];
     prop::collection::vec(prop::sample::select(pieces.to_vec()), 0..most).prop_map(|pieces| pieces.concat())
 }

@@ -77,10 +77,16 @@ fn pieces(mut line: &str) -> impl Iterator<Item = &str> {
 
 /// Packs rendered files into parts named `{prefix}{number}.diff`. A file starts a new part rather than
 /// straddle two, unless it is larger than one.
-pub fn pack<'a>(files: impl Iterator<Item = (&'a FileDiff, &'a str)>, prefix: &str, first_number: usize) -> Vec<(Part, String)> {
+pub fn pack<'a>(
+    files: impl Iterator<Item = (&'a FileDiff, &'a str)>,
+    prefix: &str,
+    first_number: usize,
+) -> Vec<(Part, String)> {
     let mut parts: Vec<(Part, String)> = Vec::new();
     let has_room = |parts: &[(Part, String)], bytes: usize, lines: usize| {
-        parts.last().is_some_and(|(part, text)| text.len() + bytes <= PART_BYTES && part.lines as usize + lines <= PART_LINES)
+        parts
+            .last()
+            .is_some_and(|(part, text)| text.len() + bytes <= PART_BYTES && part.lines as usize + lines <= PART_LINES)
     };
     for (file, text) in files {
         let mut start_anew = !has_room(&parts, text.len(), text.lines().count());
@@ -99,7 +105,8 @@ pub fn pack<'a>(files: impl Iterator<Item = (&'a FileDiff, &'a str)>, prefix: &s
                 part.paths.push(file.path.clone());
             }
             part.lines += 1 + u32::from(!lead.is_empty());
-            let (carried, end) = (if piece_number > 0 { "↪" } else { "" }, if piece.ends_with('\n') { "" } else { "\n" });
+            let (carried, end) =
+                (if piece_number > 0 { "↪" } else { "" }, if piece.ends_with('\n') { "" } else { "\n" });
             body.extend([&lead, carried, piece, end]);
         }
     }

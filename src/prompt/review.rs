@@ -54,7 +54,8 @@ pub fn prompts(dossier: &Dossier, max_shards: usize) -> Prompts {
     let (mut scopes, mut files) = (Vec::new(), Vec::new());
     for (index, group) in groups.iter().enumerate() {
         let mine: Vec<_> = group.iter().map(|&at| (patched[at], texts[at].as_str())).collect();
-        let (parts, bodies): (Vec<_>, Vec<_>) = parts::pack(mine.iter().copied(), &format!("{context}/part-"), files.len() + 1).into_iter().unzip();
+        let (parts, bodies): (Vec<_>, Vec<_>) =
+            parts::pack(mine.iter().copied(), &format!("{context}/part-"), files.len() + 1).into_iter().unzip();
         files.extend(parts.iter().map(|part| part.file.clone()).zip(bodies));
         scopes.push(Scope { name: shard_name(index + 1), files: mine, parts, shard: Some((index + 1, groups.len())) });
     }
@@ -70,9 +71,15 @@ pub fn prompts(dossier: &Dossier, max_shards: usize) -> Prompts {
     let since_file = format!("{context}/since.diff");
     let since = dossier.progress.since().into_iter().flat_map(|since| sections::since_in_full(since, dossier.diff));
     let since = Some(since.map(|(_, text)| shown(&format!("{}\n", text.trim_end()))).collect::<String>());
-    let since = since.filter(|text| !text.is_empty()).unwrap_or_else(|| sections::since(dossier, &|_| true, false).whole());
+    let since =
+        since.filter(|text| !text.is_empty()).unwrap_or_else(|| sections::since(dossier, &|_| true, false).whole());
     files.push((since_file.clone(), since));
-    Prompts { whole, shards: scopes.iter().filter(|_| sharded).map(|scope| ask(dossier, scope)).collect(), files, since_file }
+    Prompts {
+        whole,
+        shards: scopes.iter().filter(|_| sharded).map(|scope| ask(dossier, scope)).collect(),
+        files,
+        since_file,
+    }
 }
 
 /// What is asked of this cycle, of this depth and of this shard.
@@ -94,12 +101,18 @@ fn circumstances(dossier: &Dossier, scope: &Scope) -> String {
 fn ask(dossier: &Dossier, scope: &Scope) -> (Ask, Assignment) {
     let (brief, files) = (dossier.brief, scope.files.iter().map(|(file, _)| *file).collect::<Vec<_>>());
     let guided = !(brief.guidelines.is_empty() && brief.rules.is_empty() && brief.instructions.trim().is_empty());
-    let lanes: String = lanes::pick(&files, dossier.depth, guided).iter().map(|lane| format!("- **{}.** {}\n", lane.name, lane.brief)).collect();
+    let lanes: String = lanes::pick(&files, dossier.depth, guided)
+        .iter()
+        .map(|lane| format!("- **{}.** {}\n", lane.name, lane.brief))
+        .collect();
     let step = ModelStep::new(&Answer::schema(), lanes::fans_out(&files, dossier.depth), dossier.allowed_bots);
     let (circumstances, own_file) = (circumstances(dossier, scope), prompt_file(dossier.folder, &scope.name));
     let opening = |inline| {
         let values = [
-            ("aim", if dossier.gated { include_str!("prose/aim-recall.md") } else { include_str!("prose/aim-alone.md") }),
+            (
+                "aim",
+                if dossier.gated { include_str!("prose/aim-recall.md") } else { include_str!("prose/aim-alone.md") },
+            ),
             ("reading", if inline { "Read the whole diff below." } else { include_str!("prose/read-parts.md") }),
             ("fan_out", if step.fan_out { include_str!("prose/fan-out.md") } else { "" }),
             ("lanes", &lanes),
@@ -117,9 +130,14 @@ fn ask(dossier: &Dossier, scope: &Scope) -> (Ask, Assignment) {
     };
     let blocks = |inline| {
         let mut blocks = Vec::from(sections::team(brief, true));
-        blocks.extend([sections::warnings(dossier.warnings), sections::description(dossier.title, dossier.description)]);
+        blocks
+            .extend([sections::warnings(dossier.warnings), sections::description(dossier.title, dossier.description)]);
         blocks.extend(sections::story(dossier.story));
-        blocks.extend([sections::conversation(dossier), sections::files(dossier.diff, &mine), sections::since(dossier, &concerns, inline)]);
+        blocks.extend([
+            sections::conversation(dossier),
+            sections::files(dossier.diff, &mine),
+            sections::since(dossier, &concerns, inline),
+        ]);
         blocks.extend((!inline).then(|| sections::part_index(&scope.parts)));
         blocks.extend(sections::threads(dossier, &concerns));
         blocks
@@ -127,8 +145,12 @@ fn ask(dossier: &Dossier, scope: &Scope) -> (Ask, Assignment) {
 
     let texts = || scope.files.iter().map(|(_, text)| *text);
     let need: usize = texts().map(cost).sum();
-    let [first, last] = [scope.parts.first(), scope.parts.last()].map(|part| part.map_or("", |part| part.file.as_str()));
-    let pointer = format!("Not here: it is too large. It is in {} parts, numbered in order from {first} to {last}\n", scope.parts.len());
+    let [first, last] =
+        [scope.parts.first(), scope.parts.last()].map(|part| part.map_or("", |part| part.file.as_str()));
+    let pointer = format!(
+        "Not here: it is too large. It is in {} parts, numbered in order from {first} to {last}\n",
+        scope.parts.len()
+    );
     let layout = Layout {
         opening: &opening,
         blocks: &blocks,

@@ -36,15 +36,21 @@ fn replies(thread: &Thread) -> String {
 
 /// The team's instructions, rules and guidelines. The gate has no use for the reviewers.
 pub fn team(brief: &Brief, with_reviewers: bool) -> [Block; 2] {
-    let scope = |patterns: &[String]| if patterns.is_empty() { String::new() } else { format!(", for {}", patterns.join(", ")) };
+    let scope = |patterns: &[String]| {
+        if patterns.is_empty() { String::new() } else { format!(", for {}", patterns.join(", ")) }
+    };
     let rules = brief.rules.iter().map(|rule| {
-        let severity = rule.severity.map(|severity| format!(", {}", severity.label().to_lowercase())).unwrap_or_default();
+        let severity =
+            rule.severity.map(|severity| format!(", {}", severity.label().to_lowercase())).unwrap_or_default();
         format!("### Rule `{}`{severity}{}\n{}", rule.id, scope(rule.paths.patterns()), rule.text)
     });
     let reviewers = brief.reviewers.iter().filter(|_| with_reviewers);
-    let reviewers = reviewers.map(|it| format!("### Extra lane: {}{}\n{}", it.name, scope(it.paths.patterns()), it.instructions));
-    let instructions = (!brief.instructions.trim().is_empty()).then(|| format!("### Instructions\n{}", brief.instructions));
-    let guidelines = brief.guidelines.iter().map(|it| format!("### {}{}\n{}", it.path, scope(it.scope.as_slice()), it.text));
+    let reviewers =
+        reviewers.map(|it| format!("### Extra lane: {}{}\n{}", it.name, scope(it.paths.patterns()), it.instructions));
+    let instructions =
+        (!brief.instructions.trim().is_empty()).then(|| format!("### Instructions\n{}", brief.instructions));
+    let guidelines =
+        brief.guidelines.iter().map(|it| format!("### {}{}\n{}", it.path, scope(it.scope.as_slice()), it.text));
     [
         Block::new("What the team asks of this review", "team.md", Zone::Trusted, Share::Brief(5))
             .with_list(instructions.into_iter().chain(rules).chain(reviewers)),
@@ -61,7 +67,13 @@ pub fn description(title: &str, body: &str) -> Block {
 }
 
 /// A block of the context. `None` stands for entries that could not be read.
-fn context(title: &'static str, file: &'static str, share: Share, empty: &str, entries: Option<Vec<(i64, String)>>) -> Block {
+fn context(
+    title: &'static str,
+    file: &'static str,
+    share: Share,
+    empty: &str,
+    entries: Option<Vec<(i64, String)>>,
+) -> Block {
     let empty = if entries.is_some() { empty } else { "Not known. Do not take this to mean that there are none." };
     Block::new(title, file, Zone::Context, share).or_says(empty).with(entries.into_iter().flatten())
 }
@@ -91,10 +103,14 @@ fn checks(checks: &[Check]) -> Vec<(i64, String)> {
 
 pub fn story(story: &Story) -> [Block; 3] {
     let issues = story.issues.as_ref().map(|issues| {
-        issues.iter().map(|issue| (0, format!("- Issue {}: {}\n{}", issue.number, one_line(&issue.title), quoted(&issue.body)))).collect()
+        issues
+            .iter()
+            .map(|issue| (0, format!("- Issue {}: {}\n{}", issue.number, one_line(&issue.title), quoted(&issue.body))))
+            .collect()
     });
     let commits = story.commits.as_ref().map(|commits| {
-        let earlier = (story.earlier_commits > 0).then(|| format!("- ({} not listed.)", count(story.earlier_commits, "earlier commit")));
+        let earlier = (story.earlier_commits > 0)
+            .then(|| format!("- ({} not listed.)", count(story.earlier_commits, "earlier commit")));
         let listed = commits.iter().map(|commit| {
             let (subject, rest) = commit.message.split_once('\n').unwrap_or((&commit.message, ""));
             format!("- {} {subject}\n{}", short_sha(&commit.sha), quoted(rest))
@@ -104,7 +120,13 @@ pub fn story(story: &Story) -> [Block; 3] {
     [
         context("Linked issues", "issues.md", Share::Brief(16), "None.", issues),
         context("Commits", "commits.md", Share::Rest(8), "None.", commits),
-        context("CI", "ci.md", Share::Rest(8), "No check has reported on this commit. That is not a pass.", story.checks.as_deref().map(checks)),
+        context(
+            "CI",
+            "ci.md",
+            Share::Rest(8),
+            "No check has reported on this commit. That is not a pass.",
+            story.checks.as_deref().map(checks),
+        ),
     ]
 }
 
@@ -115,13 +137,23 @@ pub fn warnings(warnings: &[String]) -> Block {
 
 pub fn conversation(dossier: &Dossier) -> Block {
     let history = dossier.memory.viewpoint.history;
-    let is_ours = |post: &Post| post.author.is(&history.viewer) && Marker::first(&post.body).or(Marker::ledger(&post.body)).is_some();
+    let is_ours = |post: &Post| {
+        post.author.is(&history.viewer) && Marker::first(&post.body).or(Marker::ledger(&post.body)).is_some()
+    };
     let posts = history.comments.iter().chain(history.reviews.iter().map(|review| &review.post));
     let mut posts: Vec<&Post> = posts.filter(|post| !post.body.trim().is_empty() && !is_ours(post)).collect();
     posts.sort_by_key(|post| &post.created);
     // People before bots, and then the newest.
-    let rank = |(age, post): (i64, &Post)| (i64::from(post.author.is_bot()) * i64::from(u32::MAX) - age, format!("- {}", said(post)));
-    context("Conversation", "conversation.md", Share::Rest(8), "Nobody has commented.", Some((0..).zip(posts).map(rank).collect()))
+    let rank = |(age, post): (i64, &Post)| {
+        (i64::from(post.author.is_bot()) * i64::from(u32::MAX) - age, format!("- {}", said(post)))
+    };
+    context(
+        "Conversation",
+        "conversation.md",
+        Share::Rest(8),
+        "Nobody has commented.",
+        Some((0..).zip(posts).map(rank).collect()),
+    )
 }
 
 /// `mine`: the paths that this reviewer answers for.
@@ -137,7 +169,13 @@ pub fn files(diff: &Diff, mine: &BTreeSet<&str>) -> Block {
         (rank, format!("- {} ({}{note})", parts::path(&file.path), parts::describe(file)))
     };
     let unlisted = (diff.unlisted > 0).then(|| (-1, format!("- ({} more that GitHub does not list.)", diff.unlisted)));
-    context("Changed files", "files.md", Share::Rest(8), "None.", Some(diff.files().iter().map(line).chain(unlisted).collect()))
+    context(
+        "Changed files",
+        "files.md",
+        Share::Rest(8),
+        "None.",
+        Some(diff.files().iter().map(line).chain(unlisted).collect()),
+    )
 }
 
 pub fn part_index(parts: &[Part]) -> Block {
@@ -159,8 +197,10 @@ pub fn since_in_full(since: &Since, diff: &Diff) -> impl Iterator<Item = (String
 fn since_in_brief(path: &str, change: &Change, file: Option<&FileDiff>) -> String {
     let (Change::Edits(edits), Some(file)) = (change, file) else { return parts::render_change(path, change, false) };
     let in_diff: BTreeSet<u32> = file.rows().filter(|row| row.mark == Mark::Added).map(|row| row.new).collect();
-    let (named, rest): (Vec<_>, Vec<_>) =
-        edits.iter().cloned().partition(|edit| edit.mark == Mark::Added && edit.line.is_some_and(|line| in_diff.contains(&line)));
+    let (named, rest): (Vec<_>, Vec<_>) = edits
+        .iter()
+        .cloned()
+        .partition(|edit| edit.mark == Mark::Added && edit.line.is_some_and(|line| in_diff.contains(&line)));
     let lines: Vec<u32> = named.iter().filter_map(|edit| edit.line).collect();
     let runs = lines.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
         [first, .., last] => format!("{first}-{last}"),
@@ -178,11 +218,16 @@ pub fn since(dossier: &Dossier, concerns: &dyn Fn(&str) -> bool, inline: bool) -
     let block = Block::new("Changes since the last review", "since-cut.md", Zone::Context, Share::Rest(3));
     let since = match dossier.progress {
         Progress::First => return block.or_says("There has been no full review yet, so all of the diff is new."),
-        Progress::Unknown => return block.or_says("They cannot be worked out, so treat all of the diff as possibly new."),
+        Progress::Unknown => {
+            return block.or_says("They cannot be worked out, so treat all of the diff as possibly new.");
+        }
         Progress::Since(since) => since,
     };
     let entries = since_in_full(since, dossier.diff).filter(|(path, _)| concerns(path));
-    let entries = entries.map(|(path, full)| if inline { since_in_brief(&path, &since.0[&path], dossier.diff.file(&path)) } else { full });
+    let entries =
+        entries.map(
+            |(path, full)| if inline { since_in_brief(&path, &since.0[&path], dossier.diff.file(&path)) } else { full },
+        );
     block.or_says("None in the files under review.").with_list(entries)
 }
 
@@ -201,11 +246,18 @@ fn earlier_finding(earlier: &Earlier) -> Option<(i64, String)> {
     };
     let place = match thread.filter(|thread| thread.line.is_some()) {
         Some(thread) => at(thread),
-        None => format!("{} as of commit {}", parts::path(&record.anchor.place.to_string()), short_sha(&record.anchor.commit)),
+        None => format!(
+            "{} as of commit {}",
+            parts::path(&record.anchor.place.to_string()),
+            short_sha(&record.anchor.commit)
+        ),
     };
     let (id, severity) = (one_line(&record.id), record.severity.label().to_lowercase());
     let text = quoted(&format!("{title}\n{}", clip(body, REMARK_BYTES)));
-    Some((rank, format!("- id {id} ({state}), {severity}, at {place}\n{text}{}", thread.map(replies).unwrap_or_default())))
+    Some((
+        rank,
+        format!("- id {id} ({state}), {severity}, at {place}\n{text}{}", thread.map(replies).unwrap_or_default()),
+    ))
 }
 
 /// Our findings, other threads, and the skip-list. Together they take at most half.
@@ -213,13 +265,16 @@ pub fn threads(dossier: &Dossier, concerns: &dyn Fn(&str) -> bool) -> [Block; 3]
     let memory = dossier.memory;
     let bots = memory.other_bots(dossier.settings);
     let ours = memory.earlier.iter().filter_map(Earlier::own_thread);
-    let listed: BTreeSet<&str> = ours.chain(bots.iter().map(|(_, thread)| *thread)).map(|thread| thread.node.as_str()).collect();
-    let others = memory.viewpoint.history.threads.iter().filter(|t| !listed.contains(t.node.as_str()) && concerns(&t.path));
+    let listed: BTreeSet<&str> =
+        ours.chain(bots.iter().map(|(_, thread)| *thread)).map(|thread| thread.node.as_str()).collect();
+    let others =
+        memory.viewpoint.history.threads.iter().filter(|t| !listed.contains(t.node.as_str()) && concerns(&t.path));
     let entry = |(age, thread): (i64, &Thread)| {
         let (rank, state) = if thread.resolved_by.is_some() { (i64::from(u32::MAX), "resolved") } else { (0, "open") };
         (rank - age, format!("- At {}, {state}. {}{}", at(thread), said(&thread.first), replies(thread)))
     };
-    let block = |title, file, divisor, empty| Block::new(title, file, Zone::Threads, Share::Threads(divisor)).or_says(empty);
+    let block =
+        |title, file, divisor, empty| Block::new(title, file, Zone::Threads, Share::Threads(divisor)).or_says(empty);
     let earlier = memory.earlier.iter().filter(|earlier| concerns(&earlier.record.anchor.place.path));
     [
         block("Your earlier findings", "findings.md", 4, "None.").with(earlier.filter_map(earlier_finding)),

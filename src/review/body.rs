@@ -50,7 +50,11 @@ fn capped(lines: impl ExactSizeIterator<Item = String>, bytes: usize, separator:
 fn tally(mentions: &[Mention]) -> String {
     let of = |severity| mentions.iter().filter(|mention| mention.severity == severity).count();
     let (blocking, conventions, nits) = (of(Severity::Blocking), of(Severity::Convention), of(Severity::Nit));
-    let parts = [(blocking, format!("{blocking} blocking")), (conventions, count(conventions, "convention")), (nits, count(nits, "nit"))];
+    let parts = [
+        (blocking, format!("{blocking} blocking")),
+        (conventions, count(conventions, "convention")),
+        (nits, count(nits, "nit")),
+    ];
     parts.into_iter().filter(|(n, _)| *n > 0).map(|(_, text)| text).collect::<Vec<_>>().join(", ")
 }
 
@@ -80,9 +84,12 @@ impl Digest<'_> {
             (false, false) => format!("New: {}", tally(&self.new)),
         };
         let others = [(&self.open, "still open"), (&self.fixed, "fixed")];
-        let others = others.iter().filter(|(list, _)| !list.is_empty()).map(|(list, word)| format!("{} {word}", list.len()));
-        let scope = self.covered.map_or("the patch is unchanged since its review".into(), |(diff, read)| scope(diff, read));
-        let parts: Vec<_> = [format!("**{found}** at {}", short_sha(self.head))].into_iter().chain(others).chain([scope]).collect();
+        let others =
+            others.iter().filter(|(list, _)| !list.is_empty()).map(|(list, word)| format!("{} {word}", list.len()));
+        let scope =
+            self.covered.map_or("the patch is unchanged since its review".into(), |(diff, read)| scope(diff, read));
+        let parts: Vec<_> =
+            [format!("**{found}** at {}", short_sha(self.head))].into_iter().chain(others).chain([scope]).collect();
         parts.join(" · ")
     }
 
@@ -105,13 +112,16 @@ impl Digest<'_> {
     fn for_an_agent(&self, voice: &Voice) -> Option<String> {
         let open: Vec<_> = self.new.iter().chain(&self.open).collect();
         let line = |mention: &&Mention| {
-            let (label, place, title) = (mention.severity.label(), voice.plain(&mention.place.to_string()), voice.plain(mention.title));
+            let (label, place, title) =
+                (mention.severity.label(), voice.plain(&mention.place.to_string()), voice.plain(mention.title));
             format!("- {place} ({label}): {title}")
         };
         let task = "Check each of these review findings against the current code, and fix those that hold. \
             The pull request's review comments have the details.";
         let block = fenced("text", &format!("{task}\n\n{}", capped(open.iter().map(line), LIST_BYTES, "\n", "- ")));
-        (!open.is_empty()).then(|| format!("<details>\n<summary>Open findings, for a coding agent</summary>\n\n{block}\n\n</details>"))
+        (!open.is_empty()).then(|| {
+            format!("<details>\n<summary>Open findings, for a coding agent</summary>\n\n{block}\n\n</details>")
+        })
     }
 
     pub fn render(mut self, voice: &Voice) -> String {
@@ -125,11 +135,13 @@ impl Digest<'_> {
             format!("- {}: {title} · {}", mention.severity.label(), voice.path(&mention.place.to_string()))
         };
         let list = |(heading, mentions): (&str, &Vec<Mention>)| {
-            (!mentions.is_empty()).then(|| format!("{heading}{}", capped(mentions.iter().map(line), LIST_BYTES, "\n", "- ")))
+            (!mentions.is_empty())
+                .then(|| format!("{heading}{}", capped(mentions.iter().map(line), LIST_BYTES, "\n", "- ")))
         };
         let new = if self.open.is_empty() && self.fixed.is_empty() { "" } else { "**New**\n" };
         let lists = [(new, &self.new), ("**Still open**\n", &self.open), ("**Fixed**\n", &self.fixed)].map(list);
-        let sections = [Some(self.headline()), self.gaps(voice)].into_iter().chain(lists).chain([self.for_an_agent(voice)]);
+        let sections =
+            [Some(self.headline()), self.gaps(voice)].into_iter().chain(lists).chain([self.for_an_agent(voice)]);
         sections.flatten().collect::<Vec<_>>().join("\n\n")
     }
 }

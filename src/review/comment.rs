@@ -130,11 +130,12 @@ pub fn read(text: &str) -> (String, &str) {
     let labels = [Severity::Blocking, Severity::Convention, Severity::Nit].map(opening);
     let Some(start) = labels.iter().filter_map(|label| text.find(label)).min() else { return (String::new(), text) };
     let (heading, body) = text[start..].split_once('\n').unwrap_or((&text[start..], ""));
-    let words = Parser::new(heading).take_while(|event| *event != Event::End(TagEnd::Strong)).map(|event| match event {
-        Event::Text(text) => text.into_string(),
-        Event::Code(code) => format!("`{code}`"),
-        _ => String::new(),
-    });
+    let words =
+        Parser::new(heading).take_while(|event| *event != Event::End(TagEnd::Strong)).map(|event| match event {
+            Event::Text(text) => text.into_string(),
+            Event::Code(code) => format!("`{code}`"),
+            _ => String::new(),
+        });
     let labelled: String = words.collect();
     (labelled.split_once(':').map_or("", |(_, title)| title).trim().to_owned(), body.trim())
 }

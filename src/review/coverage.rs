@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+
 use super::ground::resolve_path;
 use crate::answer::{Answer, Reads};
 use crate::diff::{Content, Diff};
 use crate::prompt::Assignment;
 use crate::text::short_digest;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Coverage {
     /// Changed files that were not read in full, and whatever else the model says that it left out.
     pub unread: BTreeSet<String>,
@@ -33,7 +35,8 @@ impl Coverage {
         for part in &assignment.parts {
             let listed = admitted.len();
             admitted.retain(|path| !(part.file.ends_with(&format!("/{path}")) || path.ends_with(&part.file)));
-            let seen = work.is_some_and(|(_, reads)| assignment.inline || reads.is_none_or(|r| r.covers(&part.file, part.lines)));
+            let seen = work
+                .is_some_and(|(_, reads)| assignment.inline || reads.is_none_or(|r| r.covers(&part.file, part.lines)));
             if !seen || admitted.len() < listed {
                 self.unread.extend(part.paths.iter().cloned());
             }
@@ -41,7 +44,8 @@ impl Coverage {
         let owned: BTreeSet<&String> = assignment.parts.iter().flat_map(|part| &part.paths).collect();
         for path in admitted.into_iter().filter(|path| !path.is_empty()) {
             let folder = format!("{}/", path.trim_end_matches(['/', '*']));
-            let below: Vec<String> = owned.iter().filter(|file| file.starts_with(&folder)).map(|&file| file.clone()).collect();
+            let below: Vec<String> =
+                owned.iter().filter(|file| file.starts_with(&folder)).map(|&file| file.clone()).collect();
             match diff.file(&path) {
                 // A hidden file, or another shard's, was never this model's to read.
                 Some(_) => self.unread.extend(owned.contains(&path).then_some(path)),

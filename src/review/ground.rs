@@ -39,12 +39,23 @@ pub struct Grounded {
     pub applies: bool,
 }
 
+impl Grounded {
+    /// The finding with its verified place.
+    pub fn placed(&self) -> Finding {
+        let Place { path, side, span } = self.anchor.place.clone();
+        let start_line = span.filter(|span| span.0 < span.1).map(|span| span.0);
+        Finding { file: path, side, start_line, line: span.map(|span| span.1), ..self.finding.clone() }
+    }
+}
+
+/// A file's path, and the mark of the rows of its patch that are left out.
+type View<'a> = (&'a str, Option<Mark>);
+
 pub struct Ground<'a> {
     head: &'a str,
     diff: &'a Diff,
     sources: &'a Sources,
-    /// By path, and by the mark of the rows that are left out.
-    patches: RefCell<HashMap<(&'a str, Option<Mark>), Rc<Haystack<'a>>>>,
+    patches: RefCell<HashMap<View<'a>, Rc<Haystack<'a>>>>,
     files: RefCell<HashMap<String, Rc<Haystack<'a>>>>,
 }
 
@@ -81,7 +92,8 @@ impl<'a> Ground<'a> {
         let suggestion = finding.suggestion.as_deref().map(|code| text(code.trim_end_matches(['\r', '\n'])));
         let suggestion = suggestion.filter(|code| code.lines().ne(located.code.lines()));
         let file = self.diff.file(&located.anchor.place.path);
-        let replaced = file.zip(suggestion.as_deref()).and_then(|(file, code)| suggestion::range(file, &located, span, code));
+        let replaced =
+            file.zip(suggestion.as_deref()).and_then(|(file, code)| suggestion::range(file, &located, span, code));
         Some(Grounded {
             finding: Finding { title: text(&finding.title), body: text(&finding.body), suggestion, ..finding.clone() },
             inline: replaced.or_else(|| inline(file?, &located.anchor.place)),
@@ -119,7 +131,8 @@ impl<'a> Ground<'a> {
         let in_patch = file.and_then(|file| numbered(self.patch(file, Some(left_out))));
         let in_patch = in_patch.filter(|found| found.anchor.place.side == claim.side);
         in_patch.or_else(|| claim.span.and_then(|_| numbered(self.file(claim.path)?))).unwrap_or_else(|| {
-            let anchor = Anchor { commit: self.head.into(), place: Place::file(claim.path), hash: file.map(|_| code_hash("")) };
+            let anchor =
+                Anchor { commit: self.head.into(), place: Place::file(claim.path), hash: file.map(|_| code_hash("")) };
             Located { anchor, code: String::new(), margins: None, literal: false }
         })
     }
@@ -130,7 +143,12 @@ impl<'a> Ground<'a> {
             Rc::new(Haystack::new(file.rows().filter_map(|row| {
                 after_gap |= row.heading.is_some();
                 let kept = Some(row.mark) != left_out;
-                kept.then(|| Line { number: row.line(), mark: row.mark, text: row.text, after_gap: std::mem::take(&mut after_gap) })
+                kept.then(|| Line {
+                    number: row.line(),
+                    mark: row.mark,
+                    text: row.text,
+                    after_gap: std::mem::take(&mut after_gap),
+                })
             })))
         };
         self.patches.borrow_mut().entry((&file.path, left_out)).or_insert_with(build).clone()
@@ -138,7 +156,13 @@ impl<'a> Ground<'a> {
 
     fn file(&self, path: &str) -> Option<Rc<Haystack<'a>>> {
         let text = (!path.is_empty()).then(|| self.sources.get(self.head, path))?.text()?;
-        Some(self.files.borrow_mut().entry(path.to_owned()).or_insert_with(|| Rc::new(Haystack::of_file(&text.raw))).clone())
+        Some(
+            self.files
+                .borrow_mut()
+                .entry(path.to_owned())
+                .or_insert_with(|| Rc::new(Haystack::of_file(&text.raw)))
+                .clone(),
+        )
     }
 
     fn in_patch(&self, file: &'a FileDiff, readings: &[Reading], claim: Claim, unbroken: bool) -> Option<Located> {
@@ -188,7 +212,8 @@ fn remoteness(haystack: &Haystack, hit: &Hit, claim: Claim) -> u32 {
     let lines = &haystack.lines[hit.lines.clone()];
     let span = Span(haystack.lines[*hit.lines.start()].number, haystack.lines[*hit.lines.end()].number);
     let distance = claim.span.map_or(1, |claimed| claimed.distance(span));
-    let doubt = 4 * u32::from(hit.margins != ("", "")) + 3 * u32::from(lines.iter().all(|line| line.mark == Mark::Context));
+    let doubt =
+        4 * u32::from(hit.margins != ("", "")) + 3 * u32::from(lines.iter().all(|line| line.mark == Mark::Context));
     if distance == 0 { doubt.min(1) } else { distance.saturating_add(doubt + 1) }
 }
 
@@ -245,7 +270,9 @@ mod tests {
 
     fn ground(finding: Finding) -> Option<String> {
         let diff = Diff::new(vec![changed("src/a.py", OLD, NEW)], 0);
-        let found = Sources::decide(&[("head", "src/a.py", NEW)], |sources| Ground::new("head", &diff, sources).finding(&finding))?;
+        let found = Sources::decide(&[("head", "src/a.py", NEW)], |sources| {
+            Ground::new("head", &diff, sources).finding(&finding)
+        })?;
         Some(format!("{}{}", found.anchor.place, if found.inline.is_some() { "" } else { " note" }))
     }
 

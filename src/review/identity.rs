@@ -98,7 +98,8 @@ impl<'a> Report<'a> {
         let named = self.grounded.finding.same_as.as_deref().is_some_and(|id| id.trim() == earlier.record.id);
         let stands = !matches!(track, Track::Changed(_));
         let vague = !stands && track.place().span.is_none_or(|span| span.length() > NARROW_LINES);
-        let closeness = closeness(self.place(), track.place()).min(if vague { Closeness::Near } else { Closeness::Same });
+        let closeness =
+            closeness(self.place(), track.place()).min(if vague { Closeness::Near } else { Closeness::Same });
         let twin = self.grounded.anchor.hash == earlier.record.anchor.hash && self.place().span.is_some();
         let rule = rule_hash(self.grounded.finding.rule.as_deref());
         let hinted = named || (rule.is_some() && rule == earlier.record.rule);
@@ -107,7 +108,9 @@ impl<'a> Report<'a> {
             Closeness::Same if hinted || (stands && !self.blocks()) => Likeness::Faint,
             Closeness::Same => Likeness::Likely,
             // Its own code still stands, and this code is new: the mistake was made again.
-            _ if stands && self.on_new_code && track.place().span.is_some() && self.place().span.is_some() => return None,
+            _ if stands && self.on_new_code && track.place().span.is_some() && self.place().span.is_some() => {
+                return None;
+            }
             Closeness::Near if named || twin => Likeness::Likely,
             Closeness::Near => Likeness::Certain,
             Closeness::SameFile if named => Likeness::Likely,

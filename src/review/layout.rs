@@ -30,7 +30,11 @@ pub fn lay_out(mut body: String, fresh: &[(Record, &Grounded)], max_inline: usiz
         }
         let note = voice.note(record, found);
         match body.len() + note.iter().map(|piece| piece.len() + 2).sum::<usize>() <= room {
-            true => heading.take().into_iter().chain(note.iter().map(String::as_str)).for_each(|text| body += &format!("\n\n{text}")),
+            true => heading
+                .take()
+                .into_iter()
+                .chain(note.iter().map(String::as_str))
+                .for_each(|text| body += &format!("\n\n{text}")),
             false => overflow.extend(note),
         }
     }
@@ -44,6 +48,8 @@ pub fn lay_out(mut body: String, fresh: &[(Record, &Grounded)], max_inline: usiz
     if !pages.is_empty() {
         body = body.replacen("\n\n", &format!("\n\n{SPILLED}\n\n"), 1);
     }
-    let spill = |page: &String| format!("{}\n{NOTES}\n\n{page}", marker::write(&voice.name, Kind::Notes, &short_digest([page], 8)));
+    let spill = |page: &String| {
+        format!("{}\n{NOTES}\n\n{page}", marker::write(&voice.name, Kind::Notes, &short_digest([page], 8)))
+    };
     Layout { body, comments, spills: pages.iter().map(spill).collect() }
 }

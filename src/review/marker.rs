@@ -137,7 +137,12 @@ impl<'a> Marker<'a> {
     pub fn parse(line: &'a str) -> Option<Self> {
         let mut words = line.trim_end().strip_prefix(OPENING)?.strip_suffix(" -->")?.split(' ');
         let (version, name, kind) = (words.next()?.parse().ok()?, words.next()?, words.next()?);
-        Some(Self { version, name, kind: Kind::ALL.into_iter().find(|known| known.word() == kind)?, data: words.next()? })
+        Some(Self {
+            version,
+            name,
+            kind: Kind::ALL.into_iter().find(|known| known.word() == kind)?,
+            data: words.next()?,
+        })
     }
 
     /// The marker that opens a body.
@@ -161,7 +166,8 @@ impl<'a> Marker<'a> {
 
     pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
         let packed = BASE64.decode(self.data).ok().filter(|_| self.version == VERSION)?;
-        serde_json::from_slice(&miniz_oxide::inflate::decompress_to_vec_with_limit(&packed, MAX_UNPACKED_BYTES).ok()?).ok()
+        serde_json::from_slice(&miniz_oxide::inflate::decompress_to_vec_with_limit(&packed, MAX_UNPACKED_BYTES).ok()?)
+            .ok()
     }
 }
 
@@ -207,7 +213,17 @@ mod tests {
     fn record(path: &str, severity: Severity) -> Record {
         let anchor = Anchor { commit: "c".into(), place: Place::file(path), hash: None };
         let (id, title) = (path.to_owned(), digest([path]));
-        Record { id, severity, anchor, rule: None, state: State::Open, waived: false, closing: false, echo: None, title }
+        Record {
+            id,
+            severity,
+            anchor,
+            rule: None,
+            state: State::Open,
+            waived: false,
+            closing: false,
+            echo: None,
+            title,
+        }
     }
 
     #[test]

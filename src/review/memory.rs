@@ -6,6 +6,7 @@ use super::comment;
 use super::lifecycle::{Handling, State, after_people};
 use super::marker::{Kind, Ledger, Marker, Record};
 use super::verdict::Standing;
+use crate::diff::follow::{Follower, Track};
 use crate::finding::Severity;
 use crate::pull::{Actor, Dismissal, History, Post, ReviewState, Thread};
 use crate::settings::Settings;
@@ -33,6 +34,14 @@ impl<'a> Earlier<'a> {
         self.thread.filter(|_| self.record.echo.is_none())
     }
 
+    /// What has become of its code. One that another finding has replaced is followed no further.
+    pub fn track(&self, follower: &Follower) -> Track {
+        match self.record.state {
+            State::Regressed => Track::Unknown(self.record.anchor.place.clone()),
+            _ => follower.follow(&self.record.anchor),
+        }
+    }
+
     pub fn has_a_persons_reply(&self) -> bool {
         self.thread.is_some_and(|thread| thread.replies.iter().any(|reply| !reply.author.is_bot()))
     }
@@ -53,6 +62,12 @@ pub struct Viewpoint<'a> {
 impl Viewpoint<'_> {
     fn wrote(&self, post: &Post) -> bool {
         post.author.is(&self.history.viewer)
+    }
+
+    /// Whether our login has reviewed under another configuration's name.
+    pub fn has_other_names(&self) -> bool {
+        let posts = self.history.reviews.iter().map(|review| &review.post).filter(|post| self.wrote(post));
+        posts.filter_map(|post| Marker::ledger(&post.body)).any(|marker| marker.name != self.name)
     }
 
     fn handling(&self, thread: &Thread) -> Handling {
@@ -165,7 +180,13 @@ impl<'a> Memory<'a> {
             let bot = settings.other_bots.iter().find(|bot| author.is_bot() && bot.wrote(&author.login))?;
             Some((bot.name.as_str(), thread))
         };
-        self.viewpoint.history.threads.iter().filter(|thread| !self.viewpoint.wrote(&thread.first)).filter_map(named).collect()
+        self.viewpoint
+            .history
+            .threads
+            .iter()
+            .filter(|thread| !self.viewpoint.wrote(&thread.first))
+            .filter_map(named)
+            .collect()
     }
 }
 
@@ -175,10 +196,13 @@ fn earlier<'a>(
     ledger: &Ledger,
     places: impl Iterator<Item = (&'a Post, Option<&'a Thread>)>,
 ) -> Vec<Earlier<'a>> {
-    let mut unplaced: HashMap<&str, &Record> = ledger.findings.iter().map(|record| (record.id.as_str(), record)).collect();
+    let mut unplaced: HashMap<&str, &Record> =
+        ledger.findings.iter().map(|record| (record.id.as_str(), record)).collect();
     let (mut all, mut seen) = (Vec::new(), HashSet::new());
     for (post, thread) in places {
-        for (posted, text) in notes(post, viewpoint.name).into_iter().filter(|(posted, _)| seen.insert(posted.id.clone())) {
+        for (posted, text) in
+            notes(post, viewpoint.name).into_iter().filter(|(posted, _)| seen.insert(posted.id.clone()))
+        {
             let listed = unplaced.remove(posted.id.as_str()).cloned();
             let fallback = || match post.tampered {
                 true => Record { state: State::Open, waived: false, echo: None, ..posted.clone() },
@@ -195,7 +219,8 @@ fn earlier<'a>(
     }
     for record in ledger.findings.iter().filter(|record| unplaced.contains_key(record.id.as_str())) {
         let thread = record.echo.as_ref().and_then(|node| viewpoint.history.threads.iter().find(|t| t.node == *node));
-        let (body, url) = thread.map_or(("", None), |thread| (thread.first.body.as_str(), Some(thread.first.url.as_str())));
+        let (body, url) =
+            thread.map_or(("", None), |thread| (thread.first.body.as_str(), Some(thread.first.url.as_str())));
         all.push(Earlier { record: record.clone(), posted: None, title: record.title.clone(), body, url, thread });
     }
     for Earlier { record, thread, url, .. } in &mut all {

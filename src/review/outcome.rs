@@ -19,11 +19,17 @@ pub struct Outcome<'a> {
 }
 
 /// `verdicts` holds the gate's, by the index of the finding.
-pub fn judge<'a>(scene: &Scene<'a>, answer: &Answer, verdicts: &BTreeMap<usize, Verdict>, coverage: &Coverage) -> Outcome<'a> {
+pub fn judge<'a>(
+    scene: &Scene<'a>,
+    answer: &Answer,
+    verdicts: &BTreeMap<usize, Verdict>,
+    coverage: &Coverage,
+) -> Outcome<'a> {
     let triage = triage(scene, &answer.findings, verdicts);
     let records = settle(scene, &triage, &answer.threads, coverage);
     let lost = |item: &&Item| matches!(item.fate, Fate::Ungrounded) && item.proposed.severity == Severity::Blocking;
-    let ungrounded = triage.items.iter().filter(lost).map(|item| resolve_path(scene.diff, &item.proposed.file)).collect();
+    let ungrounded =
+        triage.items.iter().filter(lost).map(|item| resolve_path(scene.diff, &item.proposed.file)).collect();
     let placed = records.into_iter().zip(&triage.tracks).map(|(record, track)| {
         let place = if record.anchor.commit == scene.head { &record.anchor.place } else { track.place() }.clone();
         (record, place)

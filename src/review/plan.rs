@@ -151,26 +151,41 @@ enum Origin<'a> {
 fn entries<'a>(memory: &'a Memory, outcome: Option<&'a Outcome>) -> Vec<Entry<'a>> {
     let known = memory.earlier.iter().enumerate().map(|(at, earlier)| {
         let settled = outcome.and_then(|outcome| outcome.earlier.get(at));
-        let (record, place): (_, &Place) = settled.map_or((&earlier.record, &earlier.record.anchor.place), |(r, p)| (r, p));
+        let (record, place): (_, &Place) =
+            settled.map_or((&earlier.record, &earlier.record.anchor.place), |(r, p)| (r, p));
         let shown = earlier.posted.as_ref().is_some_and(|posted| posted.state.ended_by_us());
-        let closing = record.closing && !shown && earlier.own_thread().is_some_and(|thread| thread.resolved_by.is_none());
+        let closing =
+            record.closing && !shown && earlier.own_thread().is_some_and(|thread| thread.resolved_by.is_none());
         let mention = Mention { severity: record.severity, title: &earlier.title, place, url: earlier.url };
-        Entry { record: Record { closing, ..record.clone() }, posted: earlier.posted.clone(), mention, origin: Origin::Earlier(earlier) }
+        Entry {
+            record: Record { closing, ..record.clone() },
+            posted: earlier.posted.clone(),
+            mention,
+            origin: Origin::Earlier(earlier),
+        }
     });
     let found = outcome.into_iter().flat_map(|outcome| &outcome.items).filter_map(|item: &Item| {
         let found = item.grounded.as_ref()?;
         let Grounded { finding, anchor, .. } = found;
         let mention = Mention { severity: finding.severity, title: &finding.title, place: &anchor.place, url: None };
         match item.fate {
-            Fate::New { .. } => {
-                Some(Entry { record: record_of(found), posted: Some(record_of(found)), mention, origin: Origin::Fresh(found) })
-            }
+            Fate::New { .. } => Some(Entry {
+                record: record_of(found),
+                posted: Some(record_of(found)),
+                mention,
+                origin: Origin::Fresh(found),
+            }),
             Fate::Echo(_, thread) => {
                 let state = memory.viewpoint.state_in(thread, State::Open, finding.severity);
                 let record = Record { state, echo: Some(thread.node.clone()), ..record_of(found) };
                 // Only a blocker of theirs is worth remembering.
                 let posted = (finding.severity != Severity::Blocking).then(|| record.clone());
-                Some(Entry { record, posted, mention: Mention { url: Some(&thread.first.url), ..mention }, origin: Origin::Echo })
+                Some(Entry {
+                    record,
+                    posted,
+                    mention: Mention { url: Some(&thread.first.url), ..mention },
+                    origin: Origin::Echo,
+                })
             }
             _ => None,
         }
@@ -195,13 +210,18 @@ impl Entry<'_> {
         let Origin::Earlier(earlier) = self.origin else { return None };
         let thread = earlier.own_thread().filter(|_| self.record.closing)?;
         let body = situation.voice.ended(&thread.first.body, &self.record, situation.head);
-        Some(Closing { thread: thread.node.clone(), edit: Edit { node: thread.first.node.clone(), body }, can_resolve: thread.can_resolve })
+        Some(Closing {
+            thread: thread.node.clone(),
+            edit: Edit { node: thread.first.node.clone(), body },
+            can_resolve: thread.can_resolve,
+        })
     }
 
     fn relabel(&self) -> Option<Edit> {
         let Origin::Earlier(earlier) = self.origin else { return None };
         let first = &earlier.own_thread().filter(|_| earlier.record.severity < self.record.severity)?.first;
-        (!first.tampered).then(|| Edit { node: first.node.clone(), body: comment::raised(&first.body, earlier.record.severity) })
+        (!first.tampered)
+            .then(|| Edit { node: first.node.clone(), body: comment::raised(&first.body, earlier.record.severity) })
     }
 }
 
@@ -248,7 +268,9 @@ pub fn plan(situation: &Situation, powers: Powers) -> Plan {
     let entries = entries(memory, round.map(|round| round.outcome));
     let mut fresh: Vec<_> = entries
         .iter()
-        .filter_map(|entry| if let Origin::Fresh(found) = entry.origin { Some((entry.record.clone(), found)) } else { None })
+        .filter_map(
+            |entry| if let Origin::Fresh(found) = entry.origin { Some((entry.record.clone(), found)) } else { None },
+        )
         .collect();
     fresh.sort_by_key(|(record, _)| Reverse(record.severity));
     let open = entries.iter().filter(|entry| entry.record.is_open()).count();
@@ -288,9 +310,11 @@ pub fn plan(situation: &Situation, powers: Powers) -> Plan {
 
     let text = match event {
         Some(event) => {
-            let digest = Digest { head, clean, covered: round.map(|r| (r.diff, &r.outcome.coverage)), ..lists(&entries) };
+            let digest =
+                Digest { head, clean, covered: round.map(|r| (r.diff, &r.outcome.coverage)), ..lists(&entries) };
             let wordless = matches!(event, Event::Approve(_)) && fresh.is_empty();
-            let layout = lay_out(if wordless { String::new() } else { digest.render(voice) }, &fresh, powers.max_inline, voice);
+            let layout =
+                lay_out(if wordless { String::new() } else { digest.render(voice) }, &fresh, powers.max_inline, voice);
             let body = signed(&layout.body, &ledger);
             plan.review = Some(NewReview { commit: (*head).to_owned(), event, body, comments: layout.comments });
             plan.spills = layout.spills;

@@ -46,7 +46,12 @@ impl<'a> Haystack<'a> {
     }
 
     pub fn of_file(text: &'a str) -> Self {
-        Self::new(text.lines().zip(1..).map(|(text, number)| Line { number, mark: Mark::Context, text, after_gap: false }))
+        Self::new(text.lines().zip(1..).map(|(text, number)| Line {
+            number,
+            mark: Mark::Context,
+            text,
+            after_gap: false,
+        }))
     }
 
     /// Every occurrence of `needle`, which holds no white space.

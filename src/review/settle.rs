@@ -21,7 +21,11 @@ pub fn settle(scene: &Scene, triage: &Triage, said: &[ThreadReport], coverage: &
     let mut words: HashMap<&str, Vec<&ThreadReport>> = HashMap::new();
     said.iter().for_each(|report| words.entry(report.id.trim()).or_default().push(report));
     let mut reports: HashMap<usize, Vec<&Item>> = HashMap::new();
-    triage.items.iter().filter_map(|item| Some((item.repeats?, item))).for_each(|(at, item)| reports.entry(at).or_default().push(item));
+    triage
+        .items
+        .iter()
+        .filter_map(|item| Some((item.repeats?, item)))
+        .for_each(|(at, item)| reports.entry(at).or_default().push(item));
 
     let settle_one = |(at, (earlier, track)): (usize, (&Earlier, &Track))| {
         let (said, reports) = (words.get(earlier.record.id.as_str()), reports.get(&at));
@@ -30,7 +34,9 @@ pub fn settle(scene: &Scene, triage: &Triage, said: &[ThreadReport], coverage: &
         let verified = |report: &&ThreadReport| match report.status {
             ThreadStatus::Open => Word::Open,
             ThreadStatus::Withdrawn if earlier.has_a_persons_reply() => Word::Withdrawn,
-            ThreadStatus::Fixed if earlier.record.is_open() && shows_a_change(scene, earlier, track, report, locate(report)) => {
+            ThreadStatus::Fixed
+                if earlier.record.is_open() && shows_a_change(scene, earlier, track, report, locate(report)) =>
+            {
                 Word::Fixed
             }
             _ => Word::Silence,
@@ -45,7 +51,8 @@ pub fn settle(scene: &Scene, triage: &Triage, said: &[ThreadReport], coverage: &
         if changed && seen.word == Word::Open && !record.state.ended_by_us() {
             let reported = reports.iter().find_map(|item| item.grounded.as_ref()).map(|found| found.anchor.clone());
             let quoted = || said.iter().find_map(|report| locate(report)).map(|found| found.anchor);
-            record.anchor = reported.or_else(quoted).unwrap_or_else(|| ground.unquoted(Claim::from(track.place())).anchor);
+            record.anchor =
+                reported.or_else(quoted).unwrap_or_else(|| ground.unquoted(Claim::from(track.place())).anchor);
         }
         if reports.iter().any(|item| matches!(item.fate, Fate::Raises(_))) {
             record.severity = Severity::Blocking;
@@ -57,15 +64,22 @@ pub fn settle(scene: &Scene, triage: &Triage, said: &[ThreadReport], coverage: &
 }
 
 /// Whether the quoted code has come or gone since the finding was anchored, in the file where it was found.
-fn shows_a_change(scene: &Scene, earlier: &Earlier, track: &Track, report: &ThreadReport, found: Option<Located>) -> bool {
+fn shows_a_change(
+    scene: &Scene,
+    earlier: &Earlier,
+    track: &Track,
+    report: &ThreadReport,
+    found: Option<Located>,
+) -> bool {
     let Anchor { commit, place, .. } = &earlier.record.anchor;
     let now = found.as_ref().map_or(&track.place().path, |found| &found.anchor.place.path);
     let then = if *now == track.place().path { &place.path } else { now };
-    let texts = [(commit.as_str(), then), (scene.head, now)].map(|(commit, path)| match scene.sources.get(commit, path) {
-        Source::Text(text) => Some(Haystack::of_file(&text.raw)),
-        Source::Absent => Some(Haystack::of_file("")),
-        Source::Binary | Source::Unread => None,
-    });
+    let texts =
+        [(commit.as_str(), then), (scene.head, now)].map(|(commit, path)| match scene.sources.get(commit, path) {
+            Source::Text(text) => Some(Haystack::of_file(&text.raw)),
+            Source::Absent => Some(Haystack::of_file("")),
+            Source::Binary | Source::Unread => None,
+        });
     // Without the finding's own file, the commit is gone, and everything would look new.
     let known = place.span.is_none() || scene.sources.get(commit, &place.path).text().is_some() || found.is_none();
     let ([Some(before), Some(after)], true) = (texts, known) else { return false };

@@ -46,7 +46,8 @@ mod tests {
 
     fn button(quote: &str, lines: (u32, u32), code: &str) -> Option<(u32, u32)> {
         let file = changed("a", "top\nold\n  end()\n", "top\n  x = load(a)\n  use(x)\n  end()\n");
-        let finding = Finding { start_line: Some(lines.0), suggestion: Some(code.into()), ..quoting("a", lines.1, quote) };
+        let finding =
+            Finding { start_line: Some(lines.0), suggestion: Some(code.into()), ..quoting("a", lines.1, quote) };
         let found = Ground::new("head", &Diff::new(vec![file], 0), &Sources::default()).finding(&finding).unwrap();
         found.inline.filter(|_| found.applies).map(|span| (span.0, span.1))
     }

@@ -36,7 +36,9 @@ pub struct Scene<'a> {
 #[derive(Clone, Debug)]
 pub enum Fate<'a> {
     /// It is posted, perhaps in the place of a fixed finding that has come back.
-    New { returns: Option<usize> },
+    New {
+        returns: Option<usize>,
+    },
     Repeat(usize),
     /// It repeats an open finding, which blocks from now on.
     Raises(usize),
@@ -48,6 +50,41 @@ pub enum Fate<'a> {
     Gated(String),
     OldCode,
     LateNit,
+}
+
+impl Fate<'_> {
+    /// Its name in the findings file.
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::New { .. } => "posted",
+            Self::Repeat(_) => "repeat",
+            Self::Raises(_) => "raised",
+            Self::Echo(..) => "other_bot",
+            Self::Duplicate => "duplicate",
+            Self::Ungrounded => "ungrounded",
+            Self::Unsure => "low_confidence",
+            Self::Gated(_) => "gated",
+            Self::OldCode => "old_code",
+            Self::LateNit => "late_nit",
+        }
+    }
+
+    /// It may hold model text.
+    pub fn explain(&self) -> String {
+        match self {
+            Self::New { returns: None } => "posted".into(),
+            Self::New { .. } => "posted: it was fixed and has come back".into(),
+            Self::Repeat(_) => "dropped: it was posted before".into(),
+            Self::Raises(_) => "posted before, and blocking from now on".into(),
+            Self::Echo(bot, _) => format!("dropped: {bot} said it first"),
+            Self::Duplicate => "dropped: the answer has it twice".into(),
+            Self::Ungrounded => "dropped: the code that it quotes was not found".into(),
+            Self::Unsure => "dropped: below `min_confidence`".into(),
+            Self::Gated(reason) => format!("dropped by the gate: {reason}"),
+            Self::OldCode => "dropped: not blocking, and on code that was reviewed before".into(),
+            Self::LateNit => format!("dropped: nits stop at review {NITS_STOP_AT}"),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -89,11 +126,7 @@ pub fn triage<'a>(scene: &Scene<'a>, proposed: &[Finding], verdicts: &BTreeMap<u
     let (ground, follower) =
         (Ground::new(scene.head, scene.diff, scene.sources), Follower::new(scene.head, scene.diff, scene.sources));
     let earlier = &scene.memory.earlier;
-    let follow = |earlier: &Earlier| match earlier.record.state {
-        State::Regressed => Track::Unknown(earlier.record.anchor.place.clone()),
-        _ => follower.follow(&earlier.record.anchor),
-    };
-    let tracks: Vec<Track> = earlier.iter().map(follow).collect();
+    let tracks: Vec<Track> = earlier.iter().map(|earlier| earlier.track(&follower)).collect();
     let mut items = sort_out(scene, &ground, &tracks, proposed, verdicts);
 
     let mut reported = vec![false; earlier.len()];
@@ -132,15 +165,19 @@ fn sort_out<'a>(
 ) -> Vec<Item<'a>> {
     let grounded: Vec<Option<Grounded>> = proposed.iter().map(|finding| ground.finding(finding)).collect();
     let is_new = |found: &Grounded| scene.since.is_some_and(|since| since.touches(&found.anchor.place, &found.code));
-    let reports = distinct(grounded.iter().enumerate().filter_map(|(index, found)| {
-        found.as_ref().map(|found| (index, Report::new(found, is_new(found))))
-    }));
+    let reports = distinct(
+        grounded
+            .iter()
+            .enumerate()
+            .filter_map(|(index, found)| found.as_ref().map(|found| (index, Report::new(found, is_new(found))))),
+    );
     let repeats = pair_up(&reports, &scene.memory.earlier, tracks);
     let others = scene.memory.other_bots(scene.settings);
 
     let item = |(index, finding): (usize, &Finding)| {
         let (verdict, repeats) = (verdicts.get(&index), repeats.get(&index).copied());
-        let severity = verdict.and_then(|verdict| verdict.severity).map_or(finding.severity, |to| to.min(finding.severity));
+        let severity =
+            verdict.and_then(|verdict| verdict.severity).map_or(finding.severity, |to| to.min(finding.severity));
         let known = repeats.map(|index| (index, &scene.memory.earlier[index].record));
         let known = known.filter(|(_, record)| !record.state.is_fixed());
         let dropped = match verdict {
@@ -150,7 +187,9 @@ fn sort_out<'a>(
         };
         let fate = match (reports.get(&index), known, dropped) {
             (None, _, _) if grounded[index].is_some() => Fate::Duplicate,
-            (_, Some((at, record)), None) if record.is_open() && severity == Severity::Blocking && record.severity < severity => {
+            (_, Some((at, record)), None)
+                if record.is_open() && severity == Severity::Blocking && record.severity < severity =>
+            {
                 Fate::Raises(at)
             }
             (_, Some((at, _)), _) => Fate::Repeat(at),

@@ -71,7 +71,8 @@ pub struct Standing {
 impl Standing {
     /// From the submitted reviews of our login, oldest first.
     pub fn of(reviews: &[&Review], name: &str) -> Self {
-        let trusted = |review: &Review| Marker::ledger(&review.post.body)?.read::<Ledger>().filter(|_| !review.post.tampered);
+        let trusted =
+            |review: &Review| Marker::ledger(&review.post.body)?.read::<Ledger>().filter(|_| !review.post.tampered);
         let (mut verdicts, mut newest, mut last) = (HashMap::new(), HashMap::new(), None);
         for &review in reviews {
             let owner = Marker::ledger(&review.post.body).map(|marker| marker.name);
@@ -157,8 +158,13 @@ mod tests {
             let verdict = [Verdict::Approve, Verdict::RequestChanges, Verdict::None][bits >> 6];
             let standing = Standing { verdict, held: bit(0), ..Standing::default() };
             let mode = if bit(1) { Mode::Verdict } else { Mode::Advisory };
-            let grounds =
-                Grounds { authority: mode.authority(), may_approve: bit(2), reviewed: bit(3), blockers: bit(4), news: bit(5) };
+            let grounds = Grounds {
+                authority: mode.authority(),
+                may_approve: bit(2),
+                reviewed: bit(3),
+                blockers: bit(4),
+                news: bit(5),
+            };
             let ruling = rule(&standing, grounds);
             let approved = match ruling.event {
                 Some(event) => matches!(event, Event::Approve(_)),

@@ -169,6 +169,7 @@ fn post(
         "url": page_url(&format!("#{anchor}{id}")),
         "body": body,
         "author": actor(author),
+        "lastEditedAt": editor.map(|_| world.created_at(id)),
         "editor": editor.map(actor),
         "createdAt": world.created_at(id),
     })

@@ -1,0 +1,106 @@
+//! What the base branch supplies: settings, guidelines and attributes.
+
+use std::collections::BTreeMap;
+
+use crate::context::guidelines::{self, Brief};
+use crate::context::hidden::Hider;
+use crate::diff::sources::{Key, Source};
+use crate::diff::{Content, Diff};
+use crate::finding::{Confidence, Finding, Severity, Side};
+use crate::settings::{self, Settings};
+
+/// Files of the base branch, as far as they have been asked for.
+pub struct Base {
+    revision: String,
+    texts: BTreeMap<String, String>,
+    asked: Vec<String>,
+}
+
+/// A settings file's text. A binary one, such as UTF-16, is left to the loader to explain.
+fn settings_text(source: &Source) -> Option<&str> {
+    match source {
+        Source::Text(text) => Some(&text.raw),
+        Source::Absent => None,
+        Source::Binary | Source::Unread => Some("\0"),
+    }
+}
+
+impl Base {
+    pub fn new(revision: String) -> Self {
+        Self { revision, texts: BTreeMap::new(), asked: Vec::new() }
+    }
+
+    /// Those of `paths` that have not been asked for.
+    fn keys(&mut self, mut paths: Vec<String>) -> Vec<Key> {
+        paths.retain(|path| !self.asked.contains(path));
+        self.asked.extend(paths.iter().cloned());
+        paths.iter().map(|path| Key::new(&self.revision, path)).collect()
+    }
+
+    /// The files to read before anything else is known.
+    pub fn usual(&mut self) -> Vec<Key> {
+        self.keys(guidelines::USUAL.iter().chain([&settings::FILE]).map(|path| (*path).to_owned()).collect())
+    }
+
+    pub fn add(&mut self, read: Vec<(Key, Source)>) {
+        for (key, source) in read {
+            let text = if key.path == settings::FILE {
+                settings_text(&source)
+            } else {
+                source.text().map(|text| text.raw.as_str())
+            };
+            self.texts.extend(text.map(|text| (key.path, text.to_owned())));
+        }
+    }
+
+    pub fn settings(&self, config: Option<&str>) -> Result<Settings, settings::Fault> {
+        settings::load(self.texts.get(settings::FILE).map(String::as_str), config)
+    }
+
+    /// Reads the other files that apply to the change, and then those that they point at.
+    /// `tree` lists the branch's files, where that is known.
+    pub async fn complete<E>(
+        &mut self,
+        settings: &Settings,
+        diff: &Diff,
+        tree: Option<&[String]>,
+        read: impl AsyncFn(&[Key]) -> Result<Vec<(Key, Source)>, E>,
+    ) -> Result<(), E> {
+        let wanted = self.keys(guidelines::wanted(settings, &diff.paths(), tree));
+        self.add(read(&wanted).await?);
+        let pointed_at = self.keys(guidelines::pointed_at(&self.texts));
+        self.add(read(&pointed_at).await?);
+        Ok(())
+    }
+
+    /// Hides the files that are not for review, and gives the team's brief for the others.
+    pub fn apply(&self, settings: &Settings, diff: &mut Diff) -> Brief {
+        let hider = Hider::new(settings, &self.texts);
+        for file in diff.files_mut() {
+            // Otherwise a rename into an ignored folder would hide a change.
+            if let Some(reason) = hider.reason(&file.path).filter(|_| hider.reason(file.base_path()).is_some()) {
+                file.content = Content::Hidden(reason.label().to_owned());
+            }
+        }
+        guidelines::brief(settings, &diff.visible().map(|file| file.path.as_str()).collect::<Vec<_>>(), &self.texts)
+    }
+}
+
+/// What is wrong with a pull request's own version of the settings, as a finding.
+pub fn check_proposed(source: &Source) -> Option<Finding> {
+    let fault = settings::load(settings_text(source), None).err()?;
+    Some(Finding {
+        file: settings::FILE.to_owned(),
+        line: fault.line,
+        start_line: None,
+        side: Side::Right,
+        severity: Severity::Blocking,
+        confidence: Confidence::High,
+        title: "These review settings do not load".to_owned(),
+        body: format!("{fault}\n\nOnce this is merged, every review in the repository fails until it is corrected."),
+        rule: Some("review-settings".to_owned()),
+        evidence: None,
+        suggestion: None,
+        same_as: None,
+    })
+}
