@@ -4,10 +4,12 @@
 
 pub mod action;
 pub mod answer;
+pub mod cli;
 pub mod context;
 pub mod diff;
 pub mod finding;
 pub mod github;
+pub mod local;
 pub mod phases;
 pub mod prompt;
 pub mod pull;

@@ -1,7 +1,5 @@
 use std::process::ExitCode;
 
-use review_action::action::env::Env;
-
-fn main() -> anyhow::Result<ExitCode> {
-    review_action::phases::main(&Env::of_process())
+fn main() -> ExitCode {
+    review_action::cli::main()
 }
