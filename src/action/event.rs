@@ -1,13 +1,18 @@
 //! The event that started the run. A re-run replays it, so it is a hint and never the truth.
 
+use std::fs::File;
+use std::io::Read;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use serde_json::Value;
 
 use super::env::Env;
 use crate::pull::Pull;
+
+/// GitHub sends no payload over 25 MB.
+const MAX_PAYLOAD_BYTES: u64 = 32 << 20;
 
 /// What the payload says of the pull request. It lets the first requests start without waiting for each other.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,7 +70,11 @@ fn command(body: &str) -> Option<Command> {
 
 impl Event {
     pub fn read(env: &Env) -> Result<Self> {
-        let text = std::fs::read(env.require("GITHUB_EVENT_PATH")?).context("the event's payload cannot be read")?;
+        let mut text = Vec::new();
+        let file = File::open(env.require("GITHUB_EVENT_PATH")?);
+        let read = file.and_then(|file| file.take(MAX_PAYLOAD_BYTES + 1).read_to_end(&mut text));
+        let bytes = read.context("the event's payload cannot be read")? as u64;
+        ensure!(bytes <= MAX_PAYLOAD_BYTES, "the event's payload is larger than {} MiB", MAX_PAYLOAD_BYTES >> 20);
         Ok(Self::new(
             env.require("GITHUB_EVENT_NAME")?,
             &serde_json::from_slice(&text).context("the event's payload is not JSON")?,
@@ -75,7 +84,9 @@ impl Event {
     fn new(name: &str, payload: &Value) -> Self {
         let (pull, text) = (&payload["pull_request"], |value: &Value| value.as_str().map(str::to_owned));
         let issue = Some(&payload["issue"]).filter(|issue| issue["pull_request"].is_object());
-        let of_run = &payload["workflow_run"]["pull_requests"][0];
+        // The list also holds pull requests that a fork has opened from our branch into itself.
+        let mut of_run = payload["workflow_run"]["pull_requests"].as_array().into_iter().flatten();
+        let of_run = of_run.find(|pull| pull["base"]["repo"]["id"] == payload["repository"]["id"]);
         let hint = || {
             Some(Hint {
                 head: text(&pull["head"]["sha"])?,
@@ -97,7 +108,7 @@ impl Event {
         let is_push = payload["action"] == "synchronize" && same_repository && pull["draft"] != true;
         Self {
             name: name.to_owned(),
-            number: [Some(pull), issue, Some(of_run)].into_iter().flatten().find_map(|pull| pull["number"].as_u64()),
+            number: [Some(pull), issue, of_run].into_iter().flatten().find_map(|pull| pull["number"].as_u64()),
             hint: hint(),
             pushed_at: is_push
                 .then(|| pull["updated_at"].as_str().and_then(|at| at.parse().ok()).unwrap_or_else(Timestamp::now)),
@@ -131,6 +142,13 @@ mod tests {
         assert_eq!(wait("synchronize", "2027-01-01T00:00:00Z"), 60);
         assert_eq!(wait("synchronize", "2027-01-02T00:00:00Z"), 0);
         assert_eq!(wait("opened", "2027-01-01T00:01:00Z"), 0);
+    }
+
+    #[test]
+    fn a_workflow_run_is_about_a_pull_request_of_this_repository() {
+        let pulls = [(3, 99), (7, 1)].map(|(number, id)| json!({"number": number, "base": {"repo": {"id": id}}}));
+        let payload = json!({"repository": {"id": 1}, "workflow_run": {"pull_requests": pulls}});
+        assert_eq!(Event::new("workflow_run", &payload).number, Some(7));
     }
 
     #[test]

@@ -103,6 +103,11 @@ impl Folder {
     /// Opens an answer, unless it was there before the model was asked: an earlier step's log, or a file
     /// that came with the pull request.
     pub fn open_answer(&self, path: &Path) -> Result<BufReader<File>> {
+        // A link would lend the pull request the time of a newer file, such as our copy of its diff.
+        if let Some(inside) = path.strip_prefix(&self.workspace).ok().and_then(Path::to_str) {
+            self.check_parents(inside)?;
+        }
+        ensure!(!path.is_symlink(), "`answer_file` is a link");
         let found = fs::metadata(path).ok().filter(fs::Metadata::is_file).context("`answer_file` names no file")?;
         ensure!(
             found.modified()? >= self.load::<SystemTime>(ASKED)?,

@@ -171,7 +171,11 @@ impl<'a> Inputs<'a> {
     }
 
     pub fn pr_number(self) -> Result<Option<u64>> {
-        Ok(self.number::<u32>("pr_number")?.map(u64::from))
+        let number: Option<u64> = self.number("pr_number")?;
+        // GraphQL's integers have 32 bits and a sign.
+        let possible = |number| (1..1 << 31).contains(&number);
+        ensure!(number.is_none_or(possible), "the input `pr_number` is not the number of a pull request");
+        Ok(number)
     }
 
     pub fn force(self) -> Result<bool> {

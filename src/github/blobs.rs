@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::collections::HashMap;
 
 use futures_util::future::try_join_all;
+use futures_util::{StreamExt, TryStreamExt, stream};
 use reqwest::Method;
 use serde::Deserialize;
 use serde_json::json;
@@ -14,6 +15,8 @@ use super::{Error, GitHub, Result};
 use crate::diff::sources::{Key, Source};
 
 const BATCH: usize = 50;
+/// A reply brings every text of its batch, wanted or not, so this bounds what arrives in vain.
+const BATCHES_AT_ONCE: usize = 8;
 /// A larger file is [`Source::Unread`].
 const MAX_FILE_BYTES: usize = 8 << 20;
 /// So are the files of one call past this.
@@ -46,17 +49,28 @@ impl GitHub {
     /// Reads every file, in batches that run side by side. A key's commit may be a full ref name.
     pub async fn sources(&self, keys: &[Key]) -> Result<Vec<(Key, Source)>> {
         let room = Cell::new(MAX_TOTAL_BYTES);
-        let batches = try_join_all(keys.chunks(BATCH).map(|keys| self.batch_of_sources(keys, &room))).await?;
+        let batches = stream::iter(keys.chunks(BATCH)).map(|keys| self.batch_of_sources(keys, &room));
+        let batches: Vec<_> = batches.buffered(BATCHES_AT_ONCE).try_collect().await?;
         Ok(keys.iter().cloned().zip(batches.into_iter().flatten()).collect())
     }
 
     async fn batch_of_sources(&self, keys: &[Key], room: &Cell<usize>) -> Result<Vec<Source>> {
+        if room.get() == 0 {
+            return Ok(keys.iter().map(|_| Source::Unread).collect());
+        }
         let document = batch(include_str!("queries/blobs.graphql"), &["each"], &vec!["each"; keys.len()]);
         let expression =
             |(index, key): (usize, &Key)| (format!("each{index}"), json!(format!("{}:{}", key.commit, key.path)));
         let variables = keys.iter().enumerate().map(expression).collect();
         let mut reply: InRepository<HashMap<String, Option<Blob>>> =
-            self.query(&document, variables, "contents: read").await?;
+            match self.query(&document, variables, "contents: read").await {
+                Err(Error::TooLarge(_)) if keys.len() > 1 => {
+                    let (first, second) = keys.split_at(keys.len() / 2);
+                    let half = |keys| Box::pin(self.batch_of_sources(keys, room));
+                    return Ok(half(first).await?.into_iter().chain(half(second).await?).collect());
+                }
+                other => other?,
+            };
         let blobs = (0..keys.len()).map(|index| reply.repository.remove(&format!("each{index}")));
         let blobs: Vec<_> = blobs.collect::<Option<_>>().ok_or_else(|| Error::Unusable("a file is left out".into()))?;
         try_join_all(keys.iter().zip(blobs).map(|(key, blob)| self.source(key, blob.unwrap_or_default(), room))).await
@@ -67,10 +81,9 @@ impl GitHub {
         if blob.is_binary == Some(true) {
             return Ok(Source::Binary);
         }
-        if size > MAX_FILE_BYTES.min(room.get()) {
+        if size > MAX_FILE_BYTES || size > room.replace(room.get().saturating_sub(size)) {
             return Ok(Source::Unread);
         }
-        room.set(room.get() - size);
         if let Some(text) = blob.text.filter(|_| !blob.is_truncated) {
             return Ok(Source::new(text));
         }

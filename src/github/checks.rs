@@ -9,9 +9,12 @@ use super::wire::{Connection, InPull, InRepository};
 use super::{Error, GitHub, Result};
 use crate::context::excerpt::Excerpt;
 use crate::pull::{Check, CheckState, Commit, Issue};
+use crate::text::clip;
 
 const MAX_CHECK_PAGES: usize = 10;
 const MAX_LOG_BYTES: usize = 512 << 20;
+/// Of a summary or an annotation. Each may have 64 KB, and a prompt shows far less.
+const MAX_TEXT_BYTES: usize = 2000;
 const CHECKS_PERMISSION: &str = "checks: read` and `statuses: read";
 
 /// Each part holds what could be read.
@@ -85,7 +88,7 @@ fn job_of(details_url: &str) -> Option<(u64, u64)> {
 
 /// Reads a check run or a commit status.
 fn check(node: &Value) -> Check {
-    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    let text = |value: &Value| clip(value.as_str().unwrap_or_default(), MAX_TEXT_BYTES);
     let either = |a: &str, b: &str| text(node.get(a).unwrap_or(&node[b]));
     let state = match either("conclusion", "state").as_str() {
         _ if node["status"].as_str().is_some_and(|status| status != "COMPLETED") => CheckState::Running,
@@ -120,7 +123,7 @@ impl GitHub {
             let document = include_str!("queries/surroundings.graphql");
             let reply: Result<Partial<InRepository<InPull<Page>>>> =
                 self.retrying(|| self.graphql(document, variables.clone(), "pull-requests: read")).await;
-            let Partial { data, errors } = match reply {
+            let Partial { data, errors, .. } = match reply {
                 Ok(reply) => reply,
                 Err(error) => {
                     let parts = [Surroundings::CHECKS, Surroundings::COMMITS, Surroundings::ISSUES];
@@ -140,6 +143,10 @@ impl GitHub {
                 all.fail(part, error);
             }
             let mut page = data.repository.pull_request;
+            // An error need not name its field.
+            if story && page.closing_issues_references.is_none() {
+                all.fail(Surroundings::ISSUES, Error::Unusable("they are left out".into()));
+            }
             if let Some(mut commits) = page.commits {
                 let commit = |node: OfCommit<WireCommit>| Commit { sha: node.commit.oid, message: node.commit.message };
                 all.commits = commits.take().map(commit).collect();

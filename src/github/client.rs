@@ -15,6 +15,7 @@ use super::{Error, Result};
 /// Well inside GitHub's secondary limit of 100.
 const MAX_CONCURRENT: usize = 16;
 const MAX_REPLY_BYTES: usize = 32 << 20;
+const MAX_ERROR_BYTES: usize = 64 << 10;
 const API_VERSION: &str = "2022-11-28";
 
 /// How long to bear with GitHub.
@@ -52,6 +53,8 @@ impl Network {
         let _ = rustls::crypto::ring::default_provider().install_default();
         let http = reqwest::Client::builder()
             .user_agent(concat!("review-action/", env!("CARGO_PKG_VERSION")))
+            // The address of a log is signed, and a second redirect would pass it on.
+            .referer(false)
             .connect_timeout(patience.silence)
             .read_timeout(patience.silence)
             .timeout(patience.reply);
@@ -81,6 +84,8 @@ pub(super) struct Partial<T> {
     pub data: T,
     /// Each with the path of the field that failed.
     pub errors: Vec<(Vec<Value>, Error)>,
+    /// The size of the reply.
+    pub bytes: usize,
 }
 
 impl<T> Partial<T> {
@@ -97,6 +102,12 @@ pub(super) struct Attempts {
 }
 
 impl Attempts {
+    /// For a write that must not happen twice. GitHub can still be at work on one that it has answered with an
+    /// error, so it gets longer to finish before we look.
+    pub fn wary(self) -> Self {
+        Self { patience: Patience { backoff: self.patience.backoff * 4, ..self.patience }, ..self }
+    }
+
     /// Waits for the next attempt, or returns the error if there is to be none.
     pub async fn after(&mut self, error: Error) -> Result<()> {
         self.made += 1;
@@ -186,7 +197,7 @@ impl GitHub {
             return Ok((response, permit));
         }
         let (status, headers) = (response.status(), response.headers().clone());
-        let body = read_body(response, MAX_REPLY_BYTES).await.unwrap_or_default();
+        let body = read_body(response, MAX_ERROR_BYTES).await.unwrap_or_default();
         Err(Error::from_reply(status, &headers, &body, permission))
     }
 
@@ -241,7 +252,7 @@ impl GitHub {
         let errors: Vec<_> = reply.errors.into_iter().flatten().map(read).collect();
         let throttled = errors.iter().find(|(_, error)| matches!(error, Error::Throttled(_)));
         match (decode(reply.data.map_or("null", |data| data.get()).as_bytes()), throttled) {
-            (Ok(data), None) => Ok(Partial { data, errors }),
+            (Ok(data), None) => Ok(Partial { data, errors, bytes: body.len() }),
             (_, Some((_, error))) => Err(error.clone()),
             (Err(error), None) => Err(errors.into_iter().next().map_or(error, |(_, cause)| cause)),
         }

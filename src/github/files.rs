@@ -6,7 +6,7 @@ use futures_util::future::try_join_all;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{GitHub, Result};
+use super::{Error, GitHub, Result};
 use crate::diff::{Content, FileDiff, Patch, Status};
 
 /// GitHub lists no more files than this.
@@ -60,8 +60,7 @@ struct WireComparison {
     total_commits: usize,
     merge_base_commit: Sha,
     commits: Vec<WireCommit>,
-    #[serde(default)]
-    files: Vec<WireFile>,
+    files: Option<Vec<WireFile>>,
 }
 
 /// The changes from the merge base of two commits to the second.
@@ -69,7 +68,7 @@ struct WireComparison {
 pub struct Comparison {
     /// The second commit is the first plus ordinary commits: no rebase, and no merge.
     pub linear: bool,
-    /// `None` when there are more than GitHub lists.
+    /// `None` when GitHub lists none, or not all.
     pub files: Option<Vec<FileDiff>>,
 }
 
@@ -103,15 +102,20 @@ impl GitHub {
     pub async fn compare(&self, from: &str, to: &str) -> Result<Comparison> {
         let wire = self.comparison(from, to, &[]).await?;
         let no_merge = wire.commits.len() == wire.total_commits && wire.commits.iter().all(|c| c.parents.len() < 2);
+        let files = wire.files.filter(|files| files.len() < MAX_COMPARED_FILES);
         Ok(Comparison {
             linear: no_merge && matches!(wire.status.as_str(), "ahead" | "identical"),
-            files: (wire.files.len() < MAX_COMPARED_FILES)
-                .then(|| wire.files.into_iter().map(FileDiff::from).collect()),
+            files: files.map(|files| files.into_iter().map(FileDiff::from).collect()),
         })
     }
 
     pub async fn merge_base(&self, base: &str, head: &str) -> Result<String> {
-        // Files come with the first page only.
-        Ok(self.comparison(base, head, &[("per_page", 1), ("page", 2)]).await?.merge_base_commit.sha)
+        // Files come with the first page only. GitHub does not document what a page past the last one gives.
+        let page = async |page| self.comparison(base, head, &[("per_page", 1), ("page", page)]).await;
+        let comparison = match page(2).await {
+            Err(Error::NotFound | Error::Refused(..)) => page(1).await,
+            other => other,
+        };
+        Ok(comparison?.merge_base_commit.sha)
     }
 }

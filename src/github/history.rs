@@ -1,17 +1,24 @@
 //! The pull request and everything said on it.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::client::Partial;
 use super::wire::{Account, Connection, Named, actor};
 use super::{Error, GitHub, Result};
 use crate::finding::Side;
 use crate::pull::{History, Post, Pull, Review, ReviewState, Thread};
 
-/// Each round reads 200 threads, 200 reviews and 200 comments.
-const MAX_ROUNDS: usize = 25;
+/// Of threads, of reviews and of comments, each.
+const MAX_ENTRIES: usize = 5000;
+/// Of all replies together.
+const MAX_HISTORY_BYTES: usize = 128 << 20;
+const PAGE: usize = 100;
+/// GitHub gives up on a query after 10 seconds, which full pages of long threads can take.
+const SMALL_PAGE: usize = 20;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -201,13 +208,14 @@ impl GitHub {
         let mut threads = Pincer::new("threads", |thread: &WireThread| &thread.id, !with_history);
         let [mut reviews, mut comments] =
             ["reviews", "comments"].map(|name| Pincer::new(name, |post: &WirePost| &post.id, !with_history));
-        for _ in 0..MAX_ROUNDS {
+        let (size, mut entries, mut bytes) = (Cell::new(PAGE), 0, 0);
+        while entries < MAX_ENTRIES && bytes < MAX_HISTORY_BYTES {
             let mut variables = json!({"number": number});
             threads.ask(&mut variables);
             reviews.ask(&mut variables);
             comments.ask(&mut variables);
-            let reply: Reply =
-                self.query(include_str!("queries/history.graphql"), variables, "pull-requests: read").await?;
+            let (reply, length) = self.retrying(|| self.history_page(variables.clone(), &size)).await?;
+            (entries, bytes) = (entries + 2 * size.get(), bytes + length);
             let mut wire = reply.repository.pull_request;
             threads.add(wire.first_threads.take(), wire.last_threads.take())?;
             reviews.add(wire.first_reviews.take(), wire.last_reviews.take())?;
@@ -222,6 +230,26 @@ impl GitHub {
                 return Ok((wire.pull(reply.repository.default_branch_ref), history));
             }
         }
-        Err(Error::TooLarge("a history of 5,000 threads, reviews or comments"))
+        Err(Error::TooLarge("a history of over 128 MiB, or of over 5,000 threads, reviews or comments,"))
+    }
+
+    /// One attempt, and the size of its reply. After a failure that smaller pages may avoid, `size` shrinks.
+    async fn history_page(&self, mut variables: Value, size: &Cell<usize>) -> Result<(Reply, usize)> {
+        variables["size"] = json!(size.get());
+        let sent = self.graphql(include_str!("queries/history.graphql"), variables, "pull-requests: read").await;
+        let read = sent.and_then(|Partial { data, errors, bytes }| match errors.into_iter().next() {
+            None => Ok((data, bytes)),
+            Some((path, Error::Forbidden(_))) if path.contains(&json!("defaultBranchRef")) => {
+                Err(Error::Forbidden("contents: read"))
+            }
+            Some((_, error)) => Err(error),
+        });
+        read.map_err(|error| match error {
+            Error::Down(_) | Error::Unusable(_) | Error::TooLarge(_) if size.get() > SMALL_PAGE => {
+                size.set(SMALL_PAGE);
+                if error.is_transient() { error } else { Error::Unusable("it is too large".into()) }
+            }
+            _ => error,
+        })
     }
 }

@@ -74,7 +74,7 @@ impl GitHub {
             let mut dismissals = events.into_iter().filter_map(|event| Some((event.actor, event.dismissed_review?)));
             if let Some((by, found)) = dismissals.find(|(_, found)| found.review_id == review) {
                 let base_moved = found.dismissal_message.is_some_and(|why| why.starts_with("The merge-base changed"));
-                let stale = found.dismissal_commit_id.is_some() || base_moved;
+                let stale = found.dismissal_commit_id.is_some_and(|id| !id.is_empty()) || base_moved;
                 return Ok(if stale { Dismissal::Stale } else { Dismissal::By(actor(by)) });
             }
             if is_last {

@@ -21,6 +21,9 @@ pub enum Error {
     BadToken,
     #[error("the token lacks a permission: add `{0}` to the job's `permissions`")]
     Forbidden(&'static str),
+    /// Neither a permission nor another attempt helps.
+    #[error("GitHub cannot be used as it is set up: {0}")]
+    Barred(String),
     #[error("GitHub has no such thing, or hides it from this token")]
     NotFound,
     #[error("GitHub refused: {1}")]
@@ -65,6 +68,9 @@ impl Error {
             403 if spent => throttled(headers),
             403 | 422 if speaks_of_throttling(&said) => throttled(headers),
             401 => Self::BadToken,
+            403 if mentions(&said, &["ip allow list", "saml", "archived", "is locked", "suspended"]) => {
+                Self::Barred(said)
+            }
             403 => Self::Forbidden(permission),
             404 | 410 => Self::NotFound,
             400..500 if status != StatusCode::REQUEST_TIMEOUT => Self::Refused(refusal(&said), said),
@@ -79,9 +85,14 @@ impl Error {
     pub(super) fn from_graphql(kind: &str, message: &str, headers: &HeaderMap, permission: &'static str) -> Self {
         let said = clip(&one_line(message), 400);
         match kind {
-            _ if kind.starts_with("RATE_LIMIT") || speaks_of_throttling(&said) => throttled(headers),
-            "FORBIDDEN" | "INSUFFICIENT_SCOPES" => Self::Forbidden(permission),
+            // First, because it quotes a name, which may hold any word.
             "NOT_FOUND" => Self::NotFound,
+            _ if kind.starts_with("RATE_LIMIT") || speaks_of_throttling(&said) => throttled(headers),
+            // The second pair is an Enterprise Server that is too old for our queries.
+            _ if mentions(&said, &["ip allow list", "saml", "doesn't exist on type", "doesn't accept argument"]) => {
+                Self::Barred(said)
+            }
+            "FORBIDDEN" | "INSUFFICIENT_SCOPES" => Self::Forbidden(permission),
             "UNPROCESSABLE" => Self::Refused(refusal(&said), said),
             _ => Self::Unusable(said),
         }
@@ -91,7 +102,11 @@ impl Error {
 impl From<reqwest::Error> for Error {
     fn from(error: reqwest::Error) -> Self {
         // The address of a log is signed, so no address is ever shown.
-        Self::Down(format!("{:#}", anyhow::Error::new(error.without_url())))
+        let said = format!("{:#}", anyhow::Error::new(error.without_url()));
+        match mentions(&said, &["invalid peer certificate"]) {
+            true => Self::Barred(format!("{said}. Set SSL_CERT_FILE to a file with the authorities to trust")),
+            false => Self::Down(said),
+        }
     }
 }
 
@@ -99,9 +114,13 @@ fn number(headers: &HeaderMap, name: &str) -> Option<u64> {
     headers.get(name)?.to_str().ok()?.trim().parse().ok()
 }
 
-fn speaks_of_throttling(said: &str) -> bool {
+fn mentions(said: &str, phrases: &[&str]) -> bool {
     let said = said.to_lowercase();
-    ["rate limit", "abuse", "submitted too quickly"].iter().any(|words| said.contains(words))
+    phrases.iter().any(|words| said.contains(words))
+}
+
+fn speaks_of_throttling(said: &str) -> bool {
+    mentions(said, &["rate limit", "abuse", "submitted too quickly"])
 }
 
 fn throttled(headers: &HeaderMap) -> Error {
@@ -114,7 +133,6 @@ fn throttled(headers: &HeaderMap) -> Error {
 }
 
 fn refusal(said: &str) -> Refusal {
-    let said = said.to_lowercase();
     let known = [
         ("not permitted to approve", Refusal::Approval),
         ("your own pull request", Refusal::OwnPull),
@@ -122,7 +140,7 @@ fn refusal(said: &str) -> Refusal {
         ("is not part of the pull request", Refusal::Commit),
         ("dismiss a dismissed", Refusal::AlreadyDismissed),
     ];
-    known.into_iter().find(|(words, _)| said.contains(words)).map_or(Refusal::Other, |(_, refusal)| refusal)
+    known.into_iter().find(|(words, _)| mentions(said, &[words])).map_or(Refusal::Other, |(_, refusal)| refusal)
 }
 
 #[cfg(test)]
@@ -142,6 +160,15 @@ mod tests {
         assert_eq!(read(429, &[], ""), wait(60));
         assert_eq!(read(422, &[], r#"{"errors":[{"code":"abuse"}]}"#), wait(60));
         assert_eq!(read(403, &[("x-ratelimit-remaining", "9")], "{}"), Error::Forbidden("checks: read"));
+    }
+
+    #[test]
+    fn what_no_permission_and_no_retry_can_mend_says_so() {
+        let listed = r#"{"message":"the `acme` organization has an IP allow list enabled"}"#;
+        assert!(matches!(read(403, &[], listed), Error::Barred(_)));
+        let graphql = |kind, message| Error::from_graphql(kind, message, &HeaderMap::new(), "checks: read");
+        assert!(matches!(graphql("", "Field 'fullDatabaseId' doesn't exist on type 'X'"), Error::Barred(_)));
+        assert_eq!(graphql("NOT_FOUND", "Could not resolve to a Repository named 'a/abuse'"), Error::NotFound);
     }
 
     #[test]

@@ -56,6 +56,10 @@ fn draft(comment: &Comment) -> Value {
     wire
 }
 
+fn unconfirmed() -> Error {
+    Error::Unusable("a write is not confirmed".into())
+}
+
 /// Deleting what is gone, or dismissing what is dismissed, has the wanted effect.
 fn settled(result: Result<()>) -> Result<()> {
     match result {
@@ -81,7 +85,7 @@ impl GitHub {
     ) -> Result<Published> {
         let markers = |body: &str| body.lines().filter(|line| line.starts_with("<!--")).collect::<String>();
         let ours = markers(wire["body"].as_str().unwrap_or_default());
-        let mut attempts = self.attempts();
+        let mut attempts = self.attempts().wary();
         loop {
             let sent = self.send(self.rest(Method::POST, path).json(&wire), WRITE).await;
             let error = match sent.and_then(|(_, body)| decode(&body)) {
@@ -134,7 +138,13 @@ impl GitHub {
 
     pub async fn dismiss(&self, number: u64, id: u64, message: &str) -> Result<()> {
         let path = format!("pulls/{number}/reviews/{id}/dismissals");
-        match self.repeatable(Method::PUT, &path, Some(json!({"message": message}))).await {
+        // A verdict must never be believed gone while it stands, so a bare success is not enough.
+        let confirmed = self.retrying(|| async {
+            let request = self.rest(Method::PUT, &path).json(&json!({"message": message}));
+            let review: Value = decode(&self.send(request, WRITE).await?.1)?;
+            (review["state"] == "DISMISSED").then_some(()).ok_or_else(unconfirmed)
+        });
+        match confirmed.await {
             Err(Error::NotFound) => Err(Error::Forbidden(WRITE)),
             other => settled(other),
         }
@@ -172,7 +182,7 @@ impl GitHub {
         let outcome = |name: &String| match reply.errors.iter().find(|(path, _)| path.first() == Some(&json!(name))) {
             Some((_, error)) => Err(error.clone()),
             None if reply.data.get(name).is_some_and(Option::is_some) => Ok(()),
-            None => Err(Error::Unusable("a write is not confirmed".into())),
+            None => Err(unconfirmed()),
         };
         let outcomes: Vec<_> = names.iter().map(outcome).collect();
         match outcomes.iter().find_map(|outcome| outcome.clone().err().filter(Error::is_transient)) {
