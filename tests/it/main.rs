@@ -3,5 +3,10 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod context;
 mod fake;
+mod faults;
+mod limits;
+mod matrix;
 mod posting;
+mod scene;
