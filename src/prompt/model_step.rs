@@ -8,8 +8,9 @@ use super::budget;
 /// The name of the subagent that takes one lane.
 const LANE_AGENT: &str = "lane";
 const READ_TOOLS: [&str; 3] = ["Read", "Grep", "Glob"];
-/// The Claude action leaves its token in `.git/config`.
-const DENIED: &str = "Read(./.git/**)";
+/// The Claude action leaves its token in `.git/config`. The first rule moves with a subagent's folder, so the
+/// second names every `.git` from the root. An isolated subagent would write a worktree, or leave the machine.
+const DENIED: [&str; 3] = ["Read(./.git/**)", "Read(//**/.git/**)", "Agent(isolation:*)"];
 
 /// All that a model step needs beside the prompt.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,7 +40,7 @@ impl ModelStep {
             "--tools",
             &tools,
             "--disallowedTools",
-            DENIED,
+            &DENIED.join(","),
             "--permission-mode",
             "dontAsk",
             "--setting-sources",
@@ -76,12 +77,21 @@ impl ModelStep {
     pub fn claude_settings() -> String {
         let environment: serde_json::Map<_, _> =
             Self::claude_environment().into_iter().map(|(k, v)| (k.into(), json!(v))).collect();
-        json!({"env": environment, "permissions": {"deny": [DENIED]}}).to_string()
+        json!({"env": environment, "permissions": {"deny": DENIED}}).to_string()
     }
 
-    /// Keeps the pull request's AGENTS.md and rules out, and the web.
-    pub fn codex_arguments() -> [&'static str; 6] {
-        ["--ephemeral", "--ignore-rules", "-c", "project_doc_max_bytes=0", "-c", "web_search=\"disabled\""]
+    /// Keeps the pull request's AGENTS.md and its list of skills out, and the web.
+    /// codex-action refuses `--ignore-rules`.
+    pub fn codex_arguments() -> [&'static str; 7] {
+        [
+            "--ephemeral",
+            "-c",
+            "project_doc_max_bytes=0",
+            "-c",
+            "skills.include_instructions=false",
+            "-c",
+            "web_search=\"disabled\"",
+        ]
     }
 
     pub fn codex_args() -> String {
@@ -104,5 +114,15 @@ mod tests {
         assert_eq!(shlex::split(&step.claude_args()).unwrap(), step.claude_arguments());
         assert!(!step.claude_args().contains('\n'));
         assert_eq!(serde_json::from_str::<Value>(&step.schema).unwrap()["description"], "it's $HOME # \\");
+    }
+
+    /// `scripts/models` shows with the real CLI what each rule stops.
+    #[test]
+    fn the_arguments_and_the_settings_each_deny_on_their_own() {
+        let arguments = ModelStep::new(&json!({}), true, "").claude_arguments();
+        let listed = arguments.iter().skip_while(|word| *word != "--disallowedTools").nth(1).unwrap();
+        let settings: Value = serde_json::from_str(&ModelStep::claude_settings()).unwrap();
+        assert_eq!(json!(listed.split(',').collect::<Vec<_>>()), settings["permissions"]["deny"]);
+        assert!(listed.contains("Read(//**/.git/**)") && listed.contains("Agent(isolation:*)"));
     }
 }
