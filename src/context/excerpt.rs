@@ -187,7 +187,6 @@ impl<const BYTES: usize> Kept<BYTES> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -249,9 +248,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 32, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
-        })]
+        #![proptest_config(ProptestConfig { cases: 32, ..crate::seeded() })]
 
         #[test]
         fn the_excerpt_is_small_and_ignores_chunk_boundaries(

@@ -1,7 +1,6 @@
 use std::process::Command;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 
@@ -66,9 +65,7 @@ fn ask_git(entries: &[(&str, &str)]) -> Vec<State> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 64, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default()
-    })]
+    #![proptest_config(ProptestConfig { cases: 64, ..crate::seeded() })]
 
     #[test]
     fn attributes_agree_with_git(root in attributes(), nested in attributes()) {

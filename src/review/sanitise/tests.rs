@@ -1,7 +1,6 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use pulldown_cmark::{CodeBlockKind, LinkType, Tag, TextMergeStream};
 
 use super::*;
@@ -98,9 +97,7 @@ fn harmless_events(comment: &str) -> Vec<Event<'_>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
-    })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn a_body_is_harmless_and_leaves_our_text_alone(text in hostile()) {

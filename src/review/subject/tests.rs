@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::Likeness::{Certain, Different, Faint, Likely};
 use super::*;
@@ -93,7 +92,7 @@ fn a_huge_text_is_read_only_at_its_start() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn likeness_is_symmetric_and_reflexive(picks in prop::collection::vec(prop::collection::vec(0..20usize, 0..12), 4)) {
