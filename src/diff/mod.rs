@@ -71,10 +71,14 @@ impl FileDiff {
 
     /// Takes the changes from the two versions of the file's text.
     pub fn rebuild(&mut self, old: &str, new: &str) {
-        let patch = Patch::between(old, new);
+        self.set_patch(Patch::between(old, new));
+    }
+
+    /// Takes the changes from a patch.
+    pub fn set_patch(&mut self, patch: Patch) {
         let count = |mark| patch.rows().filter(|row| row.mark == mark).count();
         (self.additions, self.deletions) = (count(Mark::Added), count(Mark::Removed));
-        self.content = if old == new { Content::NoLines } else { Content::Patch(patch) };
+        self.content = if patch.size() == 0 { Content::NoLines } else { Content::Patch(patch) };
     }
 }
 

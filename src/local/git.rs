@@ -8,7 +8,7 @@ use std::process::{ChildStdout, Command, Stdio};
 use crate::diff::sources::{Key, Source};
 
 /// The largest file whose text is read.
-pub const MAX_FILE_BYTES: u64 = 4 << 20;
+pub const MAX_FILE_BYTES: u64 = 8 << 20;
 /// Git calls a file binary when it has a NUL this near its start.
 const SNIFFED_BYTES: usize = 8000;
 /// The settings that even plumbing obeys.

@@ -6,16 +6,22 @@ use anstyle::{AnsiColor, Style};
 
 use crate::text::printable;
 
+const NARROWEST: usize = 40;
+const WIDEST: usize = 100;
+
+/// Whether a character beyond ASCII's first 32 may start an escape sequence or reorder a line.
+pub fn steers(c: char) -> bool {
+    matches!(c, '\u{7f}'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Text without any character that moves the cursor, starts an escape sequence or reorders a line.
 pub fn inert(text: &str) -> String {
-    let steers = |c: char| matches!(c, '\u{7f}'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     printable(text).replace(steers, "\u{fffd}")
 }
 
 fn say(label: &str, colour: AnsiColor, message: &str) {
     let style = Style::new().bold().fg_color(Some(colour.into()));
-    // With standard error closed there is nobody to tell.
-    let _ = writeln!(anstream::stderr(), "{style}{label}{style:#} {}", inert(message));
+    aside(&format!("{style}{label}{style:#} {}\n", inert(message)));
 }
 
 /// Says on standard error why a command has failed.
@@ -40,4 +46,16 @@ pub fn print(text: &str) -> io::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         done => done,
     }
+}
+
+/// Writes to standard error, without its colours unless that is a terminal.
+pub fn aside(text: &str) {
+    // With standard error closed there is nobody to tell.
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+/// The columns that text on standard output should take.
+pub fn width() -> usize {
+    let columns = rustix::termios::tcgetwinsize(io::stdout()).ok().map(|size| usize::from(size.ws_col));
+    columns.filter(|columns| *columns > 0).map_or(WIDEST, |columns| columns.clamp(NARROWEST, WIDEST))
 }

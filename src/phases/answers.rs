@@ -11,9 +11,13 @@ use super::state::{Gated, State, Task};
 use crate::action::folder::FOLDER;
 use crate::action::inputs::AnswerInput;
 use crate::answer::{self, Answer, Reading, Reply, Usage, Verdict, Verdicts};
-use crate::prompt::gate;
+use crate::diff::Diff;
+use crate::finding::Finding;
 use crate::prompt::review::shard_name;
+use crate::prompt::{Assignment, gate};
 use crate::review::coverage::Coverage;
+use crate::review::ground::Grounded;
+use crate::review::triage::Item;
 
 /// What the models have done.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -62,7 +66,7 @@ pub fn nothing_given() -> Fault {
 }
 
 /// The answer in this step's inputs, if there is one. What it cost is added to `spent` even if it is unusable.
-pub fn given<T: Reply>(step: &Step, spent: &mut Option<Usage>) -> Result<Option<Reading<T>>, Fault> {
+pub(super) fn given<T: Reply>(step: &Step, spent: &mut Option<Usage>) -> Result<Option<Reading<T>>, Fault> {
     let read = match step.inputs.answer()? {
         None => return Ok(None),
         Some(AnswerInput::Text(text)) => answer::read(text.as_bytes()),
@@ -98,14 +102,20 @@ fn collected<T: DeserializeOwned>(
     Some(file.reading)
 }
 
+/// What the gate is asked about, each with its index. The model's findings are the first `of_the_model` items.
+pub fn candidates<'a>(items: &'a [Item], of_the_model: usize, binding: bool) -> Vec<(usize, &'a Grounded)> {
+    let items = items.iter().take(of_the_model).enumerate().filter(|(_, item)| item.is_candidate(binding));
+    items.filter_map(|(index, item)| Some((index, item.grounded.as_ref()?))).collect()
+}
+
 impl Work {
     /// Where no model was asked.
-    pub fn none(task: &Task) -> Self {
+    pub(super) fn none(task: &Task) -> Self {
         Self { coverage: Coverage::of(&task.diff), ..Self::default() }
     }
 
     /// The first pass. A missing shard leaves its files unread, and only the lack of all is a fault.
-    pub fn first(step: &Step, state: &State, task: &Task, spent: &mut Spent) -> Result<Self, Fault> {
+    pub(super) fn first(step: &Step, state: &State, task: &Task, spent: &mut Spent) -> Result<Self, Fault> {
         let readings: Vec<_> = match given::<Answer>(step, &mut spent.review)? {
             Some(reading) => task.asked.iter().zip([Some(reading)]).collect(),
             None => {
@@ -116,21 +126,37 @@ impl Work {
         if readings.iter().all(|(_, reading)| reading.is_none()) {
             return Err(nothing_given());
         }
-        let mut work = Self { usage: spent.clone(), ..Self::none(task) };
-        for (asked, reading) in readings {
+        let readings = readings.into_iter().map(|(asked, reading)| (&asked.assignment, reading));
+        Ok(Self { usage: spent.clone(), ..Self::of(&task.diff, readings, &task.own_findings) })
+    }
+
+    /// The first pass, from the answer to each assignment.
+    pub fn of<'a>(
+        diff: &Diff,
+        readings: impl IntoIterator<Item = (&'a Assignment, Option<Reading<Answer>>)>,
+        own_findings: &[Finding],
+    ) -> Self {
+        let mut work = Self { coverage: Coverage::of(diff), ..Self::default() };
+        for (assignment, reading) in readings {
             let done =
                 reading.as_ref().map(|read| (&read.reply, read.trace.as_ref().and_then(|trace| trace.reads.as_ref())));
-            work.coverage.add(&task.diff, &asked.assignment, done);
+            work.coverage.add(diff, assignment, done);
             let Answer { findings, threads, .. } = reading.map(|read| read.reply).unwrap_or_default();
             work.answer.findings.extend(findings);
             work.answer.threads.extend(threads);
         }
-        work.answer.findings.extend(task.own_findings.iter().cloned());
-        Ok(work)
+        work.answer.findings.extend(own_findings.iter().cloned());
+        work
+    }
+
+    /// Takes in the gate's answer. `candidates` has the index of the finding behind each id.
+    pub fn take_verdicts(&mut self, reply: Verdicts, candidates: &BTreeMap<String, usize>) {
+        let index = |verdict: Verdict| Some((*candidates.get(verdict.id.trim())?, verdict));
+        self.verdicts = reply.verdicts.into_iter().filter_map(index).collect();
     }
 
     /// Both passes, or the only one. Also says whether `gate` has run.
-    pub fn all(step: &Step, state: &State, task: &Task, spent: &mut Spent) -> Result<(Self, bool), Fault> {
+    pub(super) fn all(step: &Step, state: &State, task: &Task, spent: &mut Spent) -> Result<(Self, bool), Fault> {
         let Some(gated) = Gated::load(step, state) else {
             if state.options.gated {
                 return Err(Fault::new("`passes` is 2, but `phase: gate` has not run before `post`"));
@@ -144,8 +170,7 @@ impl Work {
             let reading = given
                 .or_else(|| collected(step, gate::NAME, &gated.nonce, &mut spent.gate))
                 .ok_or_else(nothing_given)?;
-            let index = |verdict: Verdict| Some((*gated.candidates.get(verdict.id.trim())?, verdict));
-            work.verdicts = reading.reply.verdicts.into_iter().filter_map(index).collect();
+            work.take_verdicts(reading.reply, &gated.candidates);
         }
         work.usage = spent.clone();
         Ok((work, true))

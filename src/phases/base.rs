@@ -1,7 +1,12 @@
 //! What the base branch supplies: settings, guidelines and attributes.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
+use tokio::join;
+
+use super::fault::Fault;
+use super::gather::could_not_read;
 use crate::context::guidelines::{self, Brief};
 use crate::context::hidden::Hider;
 use crate::diff::sources::{Key, Source};
@@ -14,6 +19,13 @@ pub struct Base {
     revision: String,
     texts: BTreeMap<String, String>,
     asked: Vec<String>,
+}
+
+/// What the base branch has to say about one change.
+pub struct Supplied {
+    pub brief: Brief,
+    pub own_findings: Vec<Finding>,
+    pub warnings: Vec<String>,
 }
 
 /// A settings file's text. A binary one, such as UTF-16, is left to the loader to explain.
@@ -53,8 +65,53 @@ impl Base {
         }
     }
 
-    pub fn settings(&self, config: Option<&str>) -> Result<Settings, settings::Fault> {
-        settings::load(self.texts.get(settings::FILE).map(String::as_str), config)
+    /// The settings to go by. Where the branch's are broken, they are those of `config` alone.
+    pub fn settings(&self, config: Option<&str>) -> Result<(Settings, Option<settings::Fault>), Fault> {
+        let of_config = settings::load(None, config).map_err(Fault::new)?;
+        let of_both = settings::load(self.texts.get(settings::FILE).map(String::as_str), config);
+        Ok(of_both.map_or_else(|fault| (of_config, Some(fault)), |settings| (settings, None)))
+    }
+
+    /// Reads what applies to the change at `head`, and hides the files that are not for review.
+    /// `broken` settings are a fault, unless the change repairs them.
+    pub async fn supply<E: Display>(
+        mut self,
+        settings: &Settings,
+        broken: Option<&settings::Fault>,
+        head: &str,
+        diff: &mut Diff,
+        tree: Option<&[String]>,
+        read: impl AsyncFn(&[Key]) -> Result<Vec<(Key, Source)>, E>,
+    ) -> Result<Supplied, Fault> {
+        let edits_settings = diff.file_once_at(settings::FILE).is_some();
+        let proposed: Vec<Key> = edits_settings.then(|| Key::new(head, settings::FILE)).into_iter().collect();
+        let (completed, proposed) = join!(self.complete(settings, diff, tree, &read), read(&proposed));
+
+        let own_findings: Vec<Finding> =
+            proposed.iter().flatten().filter_map(|(_, source)| check_proposed(source)).collect();
+        let repairs = edits_settings && proposed.is_ok() && own_findings.is_empty();
+        if let Some(fault) = broken.filter(|_| !repairs) {
+            return Err(Fault::new(format!("the base branch's settings are not valid: {fault}")));
+        }
+        let brief = self.apply(settings, diff);
+
+        let failures = [
+            ("Some guideline files", completed.err()),
+            ("This pull request's version of the settings", proposed.err()),
+        ];
+        let mut warnings: Vec<_> =
+            failures.into_iter().filter_map(|(what, error)| Some(could_not_read(what, &error?))).collect();
+        warnings.extend(broken.map(|fault| {
+            format!("The base branch's settings are not used, and this pull request repairs them: {fault}")
+        }));
+        warnings.extend(
+            brief.missing.iter().map(|path| format!("The settings name {path}, which the base branch does not have.")),
+        );
+        let misnamed =
+            |path: &&String| *path != settings::FILE && path.to_lowercase().replace(".yaml", ".yml") == settings::FILE;
+        let misnamed = tree.into_iter().flatten().filter(misnamed);
+        warnings.extend(misnamed.map(|path| format!("{path} is not read. Rename it to {}.", settings::FILE)));
+        Ok(Supplied { brief, own_findings, warnings })
     }
 
     /// Reads the other files that apply to the change, and then those that they point at.

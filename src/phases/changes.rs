@@ -35,6 +35,18 @@ pub async fn tie_to_head(
 /// files of a very large pull request, so only the blobs can tell. A file that cannot be read stays missing.
 pub async fn rebuild(github: &GitHub, pull: &Pull, diff: &mut Diff) -> github::Result<()> {
     let all_counted = crate::context::depth::changed_lines(diff.files().iter()) == pull.changed_lines;
+    let files = without_patch(diff, all_counted);
+    let merge_base = match files.iter().any(|file| file.status != Status::Added) {
+        true => github.merge_base(&pull.base_sha, &pull.head).await?,
+        false => pull.base_sha.clone(),
+    };
+    let versions = github.sources(&versions(&files, &merge_base, &pull.head)).await?;
+    compare(files, &versions);
+    Ok(())
+}
+
+/// The files whose changes only their blobs can show. `all_counted`: a rename without changed lines has none.
+pub fn without_patch(diff: &mut Diff, all_counted: bool) -> Vec<&mut FileDiff> {
     let mut files: Vec<&mut FileDiff> =
         diff.files_mut().iter_mut().filter(|file| file.content == Content::Missing).collect();
     files.retain_mut(|file| {
@@ -44,15 +56,17 @@ pub async fn rebuild(github: &GitHub, pull: &Pull, diff: &mut Diff) -> github::R
         }
         file.content == Content::Missing
     });
-    let merge_base = match files.iter().any(|file| file.status != Status::Added) {
-        true => github.merge_base(&pull.base_sha, &pull.head).await?,
-        false => pull.base_sha.clone(),
-    };
-    let keys: Vec<Key> = files
-        .iter()
-        .flat_map(|file| [Key::new(&merge_base, file.base_path()), Key::new(&pull.head, &file.path)])
-        .collect();
-    for (file, versions) in files.into_iter().zip(github.sources(&keys).await?.chunks(2)) {
+    files
+}
+
+/// The old and the new version of each file.
+pub fn versions(files: &[&mut FileDiff], merge_base: &str, head: &str) -> Vec<Key> {
+    files.iter().flat_map(|file| [Key::new(merge_base, file.base_path()), Key::new(head, &file.path)]).collect()
+}
+
+/// Gives each file the patch between its [`versions`].
+pub fn compare(files: Vec<&mut FileDiff>, versions: &[(Key, Source)]) {
+    for (file, versions) in files.into_iter().zip(versions.chunks(2)) {
         let [(_, old), (_, new)] = versions else { continue };
         let old = if file.status == Status::Added { &Source::Absent } else { old };
         let text = |source: &'_ Source| source.text().map_or(String::new(), |text| text.raw.clone());
@@ -63,7 +77,6 @@ pub async fn rebuild(github: &GitHub, pull: &Pull, diff: &mut Diff) -> github::R
             _ => file.rebuild(&text(old), &text(new)),
         }
     }
-    Ok(())
 }
 
 /// `guess` is a comparison with the head that was made ahead of time, and the commit that it starts from.

@@ -1,6 +1,6 @@
 //! `gate`: grounds and dedups the first answer, and asks a second model about what is left.
 
-use super::answers::{Spent, Work};
+use super::answers::{self, Spent, Work};
 use super::fault::Fault;
 use super::snapshot::Snapshot;
 use super::state::{Gated, State, Task, hand_to_model, nonce, spare_the_model};
@@ -55,13 +55,7 @@ async fn sift(
     }
     let memory = snapshot.memory()?;
     let outcome = snapshot.judge(&memory, task, work);
-    let items = outcome
-        .items
-        .iter()
-        .take(of_the_model)
-        .enumerate()
-        .filter(|(_, item)| item.is_candidate(state.options.binding()));
-    let candidates: Vec<_> = items.filter_map(|(index, item)| Some((index, item.grounded.as_ref()?))).collect();
+    let candidates = answers::candidates(&outcome.items, of_the_model, state.options.binding());
     let voice = step.voice(&state.name, &task.head);
     step.folder.write(CANDIDATES, records::candidates(&candidates, &voice.sanitiser))?;
     if candidates.is_empty() {

@@ -1,9 +1,11 @@
 //! Reads a pull request, in as few round trips as its parts allow.
 
+use std::fmt::Display;
+
 use futures_util::future::{OptionFuture, join_all};
 use tokio::join;
 
-use super::base::{Base, check_proposed};
+use super::base::{Base, Supplied};
 use super::changes;
 use super::fault::Fault;
 use crate::action::event::Hint;
@@ -85,8 +87,7 @@ pub struct Gathered {
 impl Opened {
     /// The settings to go by. Where the base branch's are broken, they are those of `config` alone.
     pub fn settings(&self, config: Option<&str>) -> Result<(Settings, Option<settings::Fault>), Fault> {
-        let of_config = settings::load(None, config).map_err(Fault::new)?;
-        Ok(self.ahead.base.settings(config).map_or_else(|fault| (of_config, Some(fault)), |settings| (settings, None)))
+        self.ahead.base.settings(config)
     }
 
     /// `None` when the head has moved meanwhile.
@@ -96,21 +97,11 @@ impl Opened {
         settings: Settings,
         broken: Option<settings::Fault>,
     ) -> Result<Option<Gathered>, Fault> {
-        let Opened { pull, history, ahead: Ahead { mut base, usual, tree, files, comparison } } = self;
+        let Opened { pull, history, ahead: Ahead { base, usual, tree, files, comparison } } = self;
         let Some(mut diff) = changes::tie_to_head(github, &pull, files).await? else { return Ok(None) };
-        let edits_settings = diff.file_once_at(settings::FILE).is_some();
-        let proposed: Vec<Key> = edits_settings.then(|| Key::new(&pull.head, settings::FILE)).into_iter().collect();
         let read = async |keys: &[Key]| github.sources(keys).await;
-        let (completed, proposed) =
-            join!(base.complete(&settings, &diff, tree.as_deref(), read), github.sources(&proposed));
-
-        let own_findings: Vec<Finding> =
-            proposed.iter().flatten().filter_map(|(_, source)| check_proposed(source)).collect();
-        let repairs = edits_settings && proposed.is_ok() && own_findings.is_empty();
-        if let Some(fault) = broken.as_ref().filter(|_| !repairs) {
-            return Err(Fault::new(format!("the base branch's settings are not valid: {fault}")));
-        }
-        let brief = base.apply(&settings, &mut diff);
+        let Supplied { brief, own_findings, warnings: more } =
+            base.supply(&settings, broken.as_ref(), &pull.head, &mut diff, tree.as_deref(), read).await?;
         let rebuilt = changes::rebuild(github, &pull, &mut diff).await;
         if diff.unlisted > 0 {
             bound(&mut diff);
@@ -119,31 +110,15 @@ impl Opened {
         let settings_hold = broken.is_none() && usual.is_ok();
         let failures = [
             ("The settings and guidelines of the base branch", usual.err()),
-            ("Some guideline files", completed.err()),
-            ("This pull request's version of the settings", proposed.err()),
             ("The files whose patches GitHub leaves out", rebuilt.err()),
         ];
-        let mut warnings: Vec<_> =
-            failures.into_iter().filter_map(|(what, error)| Some(could_not_read(what, &error?))).collect();
-        warnings.extend(broken.map(|fault| {
-            format!("The base branch's settings are not used, and this pull request repairs them: {fault}")
-        }));
-        warnings.extend(
-            brief.missing.iter().map(|path| format!("The settings name {path}, which the base branch does not have.")),
-        );
-        let misnamed =
-            |path: &&String| *path != settings::FILE && path.to_lowercase().replace(".yaml", ".yml") == settings::FILE;
-        warnings.extend(
-            tree.iter()
-                .flatten()
-                .filter(misnamed)
-                .map(|path| format!("{path} is not read. Rename it to {}.", settings::FILE)),
-        );
+        let warnings =
+            failures.into_iter().filter_map(|(what, error)| Some(could_not_read(what, &error?))).chain(more).collect();
         Ok(Some(Gathered { pull, history, settings, settings_hold, brief, diff, own_findings, comparison, warnings }))
     }
 }
 
-pub fn could_not_read(what: &str, error: &Error) -> String {
+pub fn could_not_read(what: &str, error: &impl Display) -> String {
     format!("{what} could not be read: {error}.")
 }
 

@@ -1,16 +1,16 @@
 //! The phases of a job. Each wires the other modules together, and decides little itself.
 
 mod across;
-mod answers;
+pub mod answers;
 mod apply;
 pub mod base;
-mod changes;
+pub mod changes;
 pub mod fault;
 mod gate;
 pub mod gather;
 mod post;
 mod prepare;
-mod records;
+pub mod records;
 mod snapshot;
 mod state;
 mod summary;

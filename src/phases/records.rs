@@ -23,12 +23,15 @@ pub fn redact(value: &mut Value, sanitiser: &Sanitiser) {
     }
 }
 
+/// A finding with one more field.
+pub fn entry(finding: &Finding, key: &str, value: &str) -> Value {
+    let mut entry = json!(finding);
+    entry[key] = json!(value);
+    entry
+}
+
 fn file(findings: impl Iterator<Item = (Finding, &'static str, String)>, sanitiser: &Sanitiser) -> String {
-    let entry = |(finding, key, value): (Finding, &str, String)| {
-        let mut entry = json!(finding);
-        entry[key] = json!(value);
-        entry
-    };
+    let entry = |(finding, key, value): (Finding, &str, String)| entry(&finding, key, &value);
     let mut file = json!({"findings": findings.map(entry).collect::<Vec<_>>()});
     redact(&mut file, sanitiser);
     format!("{file:#}\n")
