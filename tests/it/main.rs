@@ -7,6 +7,7 @@ mod context;
 mod fake;
 mod faults;
 mod limits;
+mod local;
 mod matrix;
 mod posting;
 mod scene;

@@ -80,6 +80,13 @@ impl Repo {
         oid
     }
 
+    /// Copies a commit under the id that it has in a real repository.
+    pub fn copy_as(&mut self, oid: &str, real: &str) {
+        let (known, order) = (self.at(oid), self.commits.len());
+        let (parents, message, tree) = (known.parents.clone(), known.message.clone(), known.tree.clone());
+        self.commits.insert(real.into(), Arc::new(Commit { oid: real.into(), parents, message, tree, order }));
+    }
+
     /// A commit that the test knows to exist.
     pub fn at(&self, oid: &str) -> Arc<Commit> {
         self.commits.get(oid).unwrap_or_else(|| panic!("no commit {oid}")).clone()
