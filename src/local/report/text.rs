@@ -168,8 +168,8 @@ mod tests {
             });
             prop_assume!(shown.is_some());
             let text = Page { sanitiser: &Sanitiser::new(Vec::new()), width }.finding(&shown.unwrap());
-            prop_assert!(text.contains("Title") && !text.contains("\u{1b}[2J"));
-            prop_assert!(!text.contains(|c: char| steers(c) || (c.is_control() && !"\n\t\u{1b}".contains(c))));
+            prop_assert!(text.contains("Title") && !text.contains("\u{1b}[2J"), "{text:?}");
+            prop_assert!(!text.contains(|c: char| steers(c) || (c.is_control() && !"\n\t\u{1b}".contains(c))), "{text:?}");
         }
     }
 }
