@@ -1,7 +1,7 @@
 //! Single facts that only some runs need.
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::wire::{Account, Connection, InRepository, actor};
 use super::{Error, GitHub, Result};
@@ -23,12 +23,22 @@ struct DismissedReview {
 }
 
 impl GitHub {
+    /// GitHub calls a branch protected under any ruleset, even one about branch names. So where rulesets are its
+    /// only protection, one of them must keep pushes out.
     pub async fn is_protected(&self, branch: &str) -> Result<bool> {
         #[derive(Deserialize)]
         struct Branch {
             protected: bool,
+            #[serde(default)]
+            protection: Value,
         }
-        Ok(self.get::<Branch>(&format!("branches/{branch}"), &[], "contents: read").await?.protected)
+        let found: Branch = self.get(&format!("branches/{branch}"), &[], "contents: read").await?;
+        if !found.protected || found.protection["enabled"] != false {
+            return Ok(found.protected);
+        }
+        let rules: Vec<Value> =
+            self.get(&format!("rules/branches/{branch}"), &[("per_page", 100)], "contents: read").await?;
+        Ok(rules.iter().any(|rule| rule["type"] == "pull_request" || rule["type"] == "update"))
     }
 
     pub async fn may_write(&self, login: &str) -> Result<bool> {
@@ -66,7 +76,8 @@ impl GitHub {
     pub async fn dismissal(&self, number: u64, review: u64) -> Result<Dismissal> {
         for page in 1..=MAX_EVENT_PAGES {
             let (path, query) = (format!("issues/{number}/events"), [("per_page", 100), ("page", page)]);
-            let events: Vec<Event> = match self.get(&path, &query, "pull-requests: read").await {
+            // The pull request has been read by now, so that permission is not the one missing.
+            let events: Vec<Event> = match self.get(&path, &query, "issues: read").await {
                 Err(Error::NotFound) => Vec::new(),
                 other => other?,
             };

@@ -202,6 +202,19 @@ fn an_unread_file_or_an_ungrounded_blocker_makes_the_review_partial() {
 }
 
 #[test]
+fn a_ruleset_that_lets_anyone_push_earns_no_approval() {
+    for (rule, verdict) in [("branch_name_pattern", None), ("pull_request", Some(ReviewState::Approved))] {
+        let fake = small_pr();
+        let branch = json!({"protected": true, "protection": {"enabled": false}});
+        fake.world().retarget("release/1");
+        fake.world().inject(Fault::json(200, json!([{"type": rule}])).on("GET", "/rules/branches/release/1"));
+        fake.world().inject(Fault::json(200, branch).on("GET", "/branches/release/1"));
+        ends(&fake.job().review_with(&VERDICT, answer([])).post, "clean", 0);
+        assert_eq!(fake.world().verdict(), verdict);
+    }
+}
+
+#[test]
 fn a_refused_anchor_is_posted_as_a_note() {
     let fake = small_pr();
     let refusal =
