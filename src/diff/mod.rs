@@ -142,6 +142,9 @@ pub(crate) fn changed(path: &str, old: &str, new: &str) -> FileDiff {
     let (path, content) = (path.to_owned(), Content::Missing);
     let mut file = FileDiff { path, previous: None, status, additions: 0, deletions: 0, blob: None, content };
     file.rebuild(old, new);
+    if let Content::Patch(patch) = &mut file.content {
+        patch.rebuilt = false;
+    }
     file
 }
 

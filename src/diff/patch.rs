@@ -51,7 +51,11 @@ impl Row<'_> {
 pub struct Malformed;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Patch(String);
+pub struct Patch {
+    text: String,
+    /// We made it from the two versions of the file. GitHub takes no comment on a diff that it does not show.
+    pub rebuilt: bool,
+}
 
 struct Header<'a> {
     /// The first line and the length, of the old side and of the new.
@@ -101,7 +105,7 @@ impl Patch {
                 *side = side.checked_sub(u32::from(mark != absent)).ok_or(Malformed)?;
             }
         }
-        if owed == [0, 0] { Ok(Self(text)) } else { Err(Malformed) }
+        if owed == [0, 0] { Ok(Self { text, rebuilt: false }) } else { Err(Malformed) }
     }
 
     /// The patch between two texts. Only LF ends a line, as in git.
@@ -119,12 +123,12 @@ impl Patch {
                 }
             }
         }
-        Self(out)
+        Self { text: out, rebuilt: true }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         let (mut old, mut new, mut heading) = (0u32, 0u32, None);
-        self.0.split('\n').filter_map(move |line| {
+        self.text.split('\n').filter_map(move |line| {
             let Some((mark, text)) = body(line) else {
                 let found = header(line)?;
                 (old, new, heading) = (found.sides[0].0, found.sides[1].0, Some(found.heading));
@@ -139,15 +143,15 @@ impl Patch {
 
     /// Its size in bytes.
     pub fn size(&self) -> usize {
-        self.0.len()
+        self.text.len()
     }
 
     pub fn as_str(&self) -> &str {
-        &self.0
+        &self.text
     }
 
     pub(super) fn lines_without_numbers(&self) -> impl Iterator<Item = &str> {
-        self.0.split_terminator('\n').map(|line| if line.starts_with("@@") { "@@" } else { line })
+        self.text.split_terminator('\n').map(|line| if line.starts_with("@@") { "@@" } else { line })
     }
 }
 
@@ -177,7 +181,7 @@ mod tests {
 
         #[test]
         fn every_row_has_its_true_number(old in "([ab@+\\\\\r-]{0,2}\n){0,30}a?", new in "([ab@+\\\\\r-]{0,2}\n){0,30}a?") {
-            let patch = Patch::parse(Patch::between(&old, &new).0).unwrap();
+            let patch = Patch::parse(Patch::between(&old, &new).text).unwrap();
             let at = |text: &str, line: u32| {
                 let found = text.split('\n').nth(line as usize - 1).unwrap();
                 found.strip_suffix('\r').unwrap_or(found).to_owned()

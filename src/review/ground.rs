@@ -92,6 +92,7 @@ impl<'a> Ground<'a> {
         let suggestion = finding.suggestion.as_deref().map(|code| text(code.trim_end_matches(['\r', '\n'])));
         let suggestion = suggestion.filter(|code| code.lines().ne(located.code.lines()));
         let file = self.diff.file(&located.anchor.place.path);
+        let file = file.filter(|file| file.patch().is_some_and(|patch| !patch.rebuilt));
         let replaced =
             file.zip(suggestion.as_deref()).and_then(|(file, code)| suggestion::range(file, &located, span, code));
         Some(Grounded {

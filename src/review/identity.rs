@@ -16,6 +16,7 @@ use crate::text::short_digest;
 const NEAR_LINES: u32 = 3;
 /// A longer rewrite says little about where a finding's code went.
 const NARROW_LINES: u32 = 8;
+const CATCH_ALL_RULES: [&str; 9] = ["correctness", "bug", "logic", "general", "other", "misc", "none", "null", "n/a"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Closeness {
@@ -35,9 +36,10 @@ fn closeness(a: &Place, b: &Place) -> Closeness {
     }
 }
 
-/// A rule's id as a marker keeps it.
+/// A rule's id as a marker keeps it. One that fits any finding says nothing, and counts as none.
 pub fn rule_hash(rule: Option<&str>) -> Option<String> {
-    rule.map(|rule| short_digest([rule.trim().to_lowercase()], 4))
+    let rule = rule?.trim().to_lowercase();
+    (!CATCH_ALL_RULES.contains(&rule.as_str())).then(|| short_digest([rule], 4))
 }
 
 /// A grounded finding, ready for comparing.
@@ -94,7 +96,9 @@ impl<'a> Report<'a> {
         self.likeness("", &thread.first.body) >= needed
     }
 
-    pub fn matches(&self, earlier: &Earlier, track: &Track) -> Option<Match> {
+    /// `answered`: the model gave the earlier finding an entry of its own. So it knows that one, and a report
+    /// that does not name it is likely to be about something else.
+    pub fn matches(&self, earlier: &Earlier, track: &Track, answered: bool) -> Option<Match> {
         let named = self.grounded.finding.same_as.as_deref().is_some_and(|id| id.trim() == earlier.record.id);
         let stands = !matches!(track, Track::Changed(_));
         let vague = !stands && track.place().span.is_none_or(|span| span.length() > NARROW_LINES);
@@ -102,10 +106,12 @@ impl<'a> Report<'a> {
             closeness(self.place(), track.place()).min(if vague { Closeness::Near } else { Closeness::Same });
         let twin = self.grounded.anchor.hash == earlier.record.anchor.hash && self.place().span.is_some();
         let rule = rule_hash(self.grounded.finding.rule.as_deref());
-        let hinted = named || (rule.is_some() && rule == earlier.record.rule);
+        let same_rule = rule.as_ref().zip(earlier.record.rule.as_ref()).map(|(mine, theirs)| mine == theirs);
+        // On a line that still stands, a repeat is far likelier than a second problem, unless something says otherwise.
+        let presumed = !answered && same_rule.unwrap_or(stands);
         let needed = match closeness {
             Closeness::Same if named && !self.blocks() => Likeness::Different,
-            Closeness::Same if hinted || (stands && !self.blocks()) => Likeness::Faint,
+            Closeness::Same if named || presumed => Likeness::Faint,
             Closeness::Same => Likeness::Likely,
             // Its own code still stands, and this code is new: the mistake was made again.
             _ if stands && self.on_new_code && track.place().span.is_some() && self.place().span.is_some() => {

@@ -25,7 +25,7 @@ pub fn judge<'a>(
     verdicts: &BTreeMap<usize, Verdict>,
     coverage: &Coverage,
 ) -> Outcome<'a> {
-    let triage = triage(scene, &answer.findings, verdicts);
+    let triage = triage(scene, answer, verdicts);
     let records = settle(scene, &triage, &answer.threads, coverage);
     let lost = |item: &&Item| matches!(item.fate, Fate::Ungrounded) && item.proposed.severity == Severity::Blocking;
     let ungrounded =

@@ -1,14 +1,14 @@
 //! A finding's way from the model's answer to the pull request: ground, match, gate, ladder.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::ground::{Ground, Grounded};
 use super::identity::{Closeness, Match, Report};
 use super::lifecycle::State;
 use super::memory::{Earlier, Memory};
 use super::subject::Likeness;
-use crate::answer::Verdict;
+use crate::answer::{Answer, Verdict};
 use crate::diff::Diff;
 use crate::diff::follow::{Follower, Track};
 use crate::diff::since::Since;
@@ -122,18 +122,24 @@ pub struct Triage<'a> {
 }
 
 /// `verdicts` holds the gate's, by the index of the finding.
-pub fn triage<'a>(scene: &Scene<'a>, proposed: &[Finding], verdicts: &BTreeMap<usize, Verdict>) -> Triage<'a> {
+pub fn triage<'a>(scene: &Scene<'a>, answer: &Answer, verdicts: &BTreeMap<usize, Verdict>) -> Triage<'a> {
     let (ground, follower) =
         (Ground::new(scene.head, scene.diff, scene.sources), Follower::new(scene.head, scene.diff, scene.sources));
     let earlier = &scene.memory.earlier;
     let tracks: Vec<Track> = earlier.iter().map(|earlier| earlier.track(&follower)).collect();
-    let mut items = sort_out(scene, &ground, &tracks, proposed, verdicts);
+    let mut items = sort_out(scene, &ground, &tracks, answer, verdicts);
 
     let mut reported = vec![false; earlier.len()];
     items.iter().filter_map(|item| item.repeats).for_each(|index| reported[index] = true);
     let unreported = earlier.iter().zip(&tracks).zip(reported).filter(|(_, reported)| !reported);
     let returned: Vec<Finding> = unreported.filter_map(|((earlier, track), _)| regression(earlier, track)).collect();
-    items.extend(sort_out(scene, &ground, &tracks, &returned, &BTreeMap::new()));
+    items.extend(sort_out(
+        scene,
+        &ground,
+        &tracks,
+        &Answer { findings: returned, ..Answer::default() },
+        &BTreeMap::new(),
+    ));
     Triage { items, tracks }
 }
 
@@ -160,10 +166,10 @@ fn sort_out<'a>(
     scene: &Scene<'a>,
     ground: &Ground,
     tracks: &[Track],
-    proposed: &[Finding],
+    answer: &Answer,
     verdicts: &BTreeMap<usize, Verdict>,
 ) -> Vec<Item<'a>> {
-    let grounded: Vec<Option<Grounded>> = proposed.iter().map(|finding| ground.finding(finding)).collect();
+    let grounded: Vec<Option<Grounded>> = answer.findings.iter().map(|finding| ground.finding(finding)).collect();
     let is_new = |found: &Grounded| scene.since.is_some_and(|since| since.touches(&found.anchor.place, &found.code));
     let reports = distinct(
         grounded
@@ -171,7 +177,8 @@ fn sort_out<'a>(
             .enumerate()
             .filter_map(|(index, found)| found.as_ref().map(|found| (index, Report::new(found, is_new(found))))),
     );
-    let repeats = pair_up(&reports, &scene.memory.earlier, tracks);
+    let answered = answer.threads.iter().map(|report| report.id.trim()).collect();
+    let repeats = pair_up(&reports, &scene.memory.earlier, tracks, &answered);
     let others = scene.memory.other_bots(scene.settings);
 
     let item = |(index, finding): (usize, &Finding)| {
@@ -204,7 +211,7 @@ fn sort_out<'a>(
         let demoted = |found: Grounded| Grounded { finding: Finding { severity, ..found.finding }, ..found };
         Item { proposed: finding.clone(), grounded: grounded[index].clone().map(demoted), repeats, fate }
     };
-    proposed.iter().enumerate().map(item).collect()
+    answer.findings.iter().enumerate().map(item).collect()
 }
 
 /// A bot that resolved its own thread has taken its word back.
@@ -239,7 +246,12 @@ fn distinct<'a>(reports: impl Iterator<Item = (usize, Report<'a>)>) -> BTreeMap<
 
 /// The earlier finding that each report repeats. The best matches are made first, and an earlier finding takes
 /// a second report only when that leaves no doubt.
-fn pair_up(reports: &BTreeMap<usize, Report>, earlier: &[Earlier], tracks: &[Track]) -> HashMap<usize, usize> {
+fn pair_up(
+    reports: &BTreeMap<usize, Report>,
+    earlier: &[Earlier],
+    tracks: &[Track],
+    answered: &HashSet<&str>,
+) -> HashMap<usize, usize> {
     let live = || earlier.iter().enumerate().filter(|(_, earlier)| earlier.record.state != State::Regressed);
     let by_id: HashMap<&str, usize> = live().map(|(at, earlier)| (earlier.record.id.as_str(), at)).collect();
     let mut by_path: HashMap<&str, Vec<usize>> = HashMap::new();
@@ -249,7 +261,7 @@ fn pair_up(reports: &BTreeMap<usize, Report>, earlier: &[Earlier], tracks: &[Tra
     for (&index, report) in reports {
         let named = report.grounded.finding.same_as.as_deref().and_then(|id| by_id.get(id.trim()));
         for &at in by_path.get(report.place().path.as_str()).into_iter().flatten().chain(named) {
-            let found = report.matches(&earlier[at], &tracks[at]);
+            let found = report.matches(&earlier[at], &tracks[at], answered.contains(earlier[at].record.id.as_str()));
             matches.extend(found.map(|found| (found, !earlier[at].record.state.is_fixed(), index, at)));
         }
     }
