@@ -4,6 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result};
+use serde_json::json;
 use tokio::process::Command;
 
 use super::args::{LocalArgs, ModelCli};
@@ -78,8 +79,12 @@ impl Model {
             Some(ModelCli::Codex) => {
                 let schema = format!("{files}/schema.json");
                 scratch.write(&[(schema.clone(), step.schema.clone())])?;
+                // In a folder that the user has trusted, the branch's `.codex/config.toml` could start any program.
+                let distrust =
+                    format!(r#"projects={{{}={{trust_level="untrusted"}}}}"#, json!(folder.to_string_lossy()));
                 command
                     .args(["exec", "--sandbox", "read-only", "--json", "--skip-git-repo-check"])
+                    .args(["--ignore-rules", "-c", &distrust, "-c", r#"approval_policy="never""#])
                     .args(ModelStep::codex_arguments())
                     .args(&self.arguments)
                     .args(["--output-schema", &schema, "-"])

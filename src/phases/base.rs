@@ -28,12 +28,14 @@ pub struct Supplied {
     pub warnings: Vec<String>,
 }
 
-/// A settings file's text. A binary one, such as UTF-16, is left to the loader to explain.
-fn settings_text(source: &Source) -> Option<&str> {
+/// A settings file's text. One that is binary, such as UTF-16, or too large gets a stand-in with the same flaw,
+/// for the loader to explain.
+fn settings_text(source: &Source) -> Option<String> {
     match source {
-        Source::Text(text) => Some(&text.raw),
+        Source::Text(text) => Some(text.raw.clone()),
         Source::Absent => None,
-        Source::Binary | Source::Unread => Some("\0"),
+        Source::Binary => Some("\0".to_owned()),
+        Source::Unread => Some(" ".repeat(settings::MAX_BYTES + 1)),
     }
 }
 
@@ -59,9 +61,9 @@ impl Base {
             let text = if key.path == settings::FILE {
                 settings_text(&source)
             } else {
-                source.text().map(|text| text.raw.as_str())
+                source.text().map(|text| text.raw.clone())
             };
-            self.texts.extend(text.map(|text| (key.path, text.to_owned())));
+            self.texts.extend(text.map(|text| (key.path, text)));
         }
     }
 
@@ -145,7 +147,7 @@ impl Base {
 
 /// What is wrong with a pull request's own version of the settings, as a finding.
 pub fn check_proposed(source: &Source) -> Option<Finding> {
-    let fault = settings::load(settings_text(source), None).err()?;
+    let fault = settings::load(settings_text(source).as_deref(), None).err()?;
     Some(Finding {
         file: settings::FILE.to_owned(),
         line: fault.line,

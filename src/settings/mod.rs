@@ -19,6 +19,7 @@ pub use fault::{Fault, Source};
 pub use globs::Globs;
 pub(crate) use globs::split_list;
 pub use schema::schema;
+pub use yaml::MAX_BYTES;
 
 use crate::finding::{Confidence, Severity};
 

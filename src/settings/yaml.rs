@@ -10,7 +10,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle, ScanError};
 use super::fault::{Flaw, quote};
 
 /// The largest settings text, as written and with its aliases expanded.
-const MAX_BYTES: usize = 256 * 1024;
+pub const MAX_BYTES: usize = 256 * 1024;
 /// The deepest nesting. Valid settings need four levels.
 const MAX_DEPTH: usize = 16;
 const MAX_ALIASES: usize = 1000;

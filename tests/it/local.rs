@@ -127,6 +127,9 @@ fn settings_and_guidelines_come_from_the_base() {
     desk.write(".github/review.yml", "ignor: []\n");
     desk.answer("", json!({"findings": []})).exits(1).says("These review settings do not load");
     desk.commit("Break the settings");
+    desk.write(".github/review.yml", "# padding\n".repeat(900_000));
+    desk.answer("", json!({"findings": []})).exits(1).says("larger than the limit");
+    desk.git("restore .");
     desk.write("stats.py", "x = 1\n");
     desk.local("--base HEAD").exits(2).says("settings are not valid");
 }

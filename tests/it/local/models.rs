@@ -51,6 +51,8 @@ fn codex_runs_read_only_on_the_files_under_review() {
     desk.local("--committed").exits(1).says("return total / len(xs)");
     assert_eq!(value_of(&desk, "--sandbox").unwrap(), "read-only");
     assert_eq!(desk.left("seen"), AFTER);
+    let distrust = format!(r#"projects={{"{}"={{trust_level="untrusted"}}}}"#, desk.left("folder").trim());
+    assert!(desk.left("arguments").lines().any(|word| word == distrust));
     assert!(desk.left("schema").contains("\"findings\""));
     desk.local("--cli claude").exits(2).says("`claude` is not on the PATH");
 }
