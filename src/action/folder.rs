@@ -38,6 +38,13 @@ impl Folder {
         Self { workspace }
     }
 
+    /// Replaces whatever is there with an empty folder. Git ignores it, and so does the model's search, which
+    /// would otherwise find every changed line again in our files. A search that names a subfolder still works.
+    pub fn renew(&self) -> Result<()> {
+        self.remove(FOLDER)?;
+        self.write(&format!("{FOLDER}/.gitignore"), "/*\n")
+    }
+
     pub fn remove(&self, path: &str) -> Result<()> {
         self.check_parents(path)?;
         remove(&self.workspace.join(path)).with_context(|| format!("{path} cannot be removed"))

@@ -27,7 +27,7 @@ use crate::settings::Settings;
 pub async fn run(step: &Step<'_>, report: &mut Report) -> anyhow::Result<()> {
     report.set("should_review", false);
     report.set("shards", "[]");
-    step.folder.remove(FOLDER)?;
+    step.folder.renew()?;
     let mut state = State::new(step, None, Stage::Skipped(Skip::NoCommand));
     state.stage = prepare(step, &mut state, report).await.unwrap_or_else(Stage::Failed);
     state.save(step)?;

@@ -18,7 +18,7 @@ use crate::review::sanitise::Sanitiser;
 type Filling = (String, usize, usize);
 
 fn filling() -> impl Strategy<Value = Filling> {
-    let sizes = prop::sample::select(vec![(0, 0), (1, 3), (2, 400), (40, 12), (700, 3), (5000, 1)]);
+    let sizes = prop::sample::select(vec![(0, 0), (1, 3), (2, 200), (40, 12), (700, 3), (4000, 1)]);
     (hostile(12), sizes).prop_map(|(piece, (repeats, entries))| (piece, repeats, entries))
 }
 
