@@ -255,3 +255,15 @@ fn the_runners_proxy_is_used() {
     job.vars.insert("http_proxy".into(), fake.url().into());
     ends(&job.review(division()).post, "findings", 0);
 }
+
+#[test]
+fn a_finding_in_a_rebuilt_patch_is_a_note_and_the_others_stay_inline() {
+    let change = [("big.py", lines("fresh", 100)), ("a.py", BAD_LINE.into())];
+    let fake = Fake::with_pr([("big.py", lines("old", 5))], change);
+    fake.world().patch_limit = 1000;
+    let left_out = finding("big.py", 1, "fresh_77 = compute(77)", "Patch left out");
+    ends(&fake.review(answer([left_out, finding("a.py", 1, BAD_LINE, "Division by zero")])).post, "findings", 0);
+    shows(&fake.world().our_reviews()[0].body, &["Additional notes", "big.py#L77"]);
+    assert_eq!(anchor(&fake, "Division by zero").2, 1);
+    posted_at_once(&fake);
+}
