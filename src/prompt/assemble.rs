@@ -2,7 +2,10 @@
 
 use super::block::{Block, Zone};
 use super::budget::{Grant, apportion, cost, spread};
-use super::neutral::{CONTEXT_TAG, THREADS_TAG};
+use super::neutral::{CONTEXT_TAG, THREADS_TAG, disarm_skills, supplies_skills};
+
+/// A prompt that has to shrink does so in steps of this part of its budget.
+const SHRINK_STEPS: usize = 40;
 
 /// The diff in its two forms. A start of it would read as all of it, so there is no third.
 pub struct DiffForms {
@@ -20,6 +23,8 @@ pub struct Layout<'a> {
     /// Where the files of cut blocks will be.
     pub folder: &'a str,
     pub budget: usize,
+    /// The changed paths.
+    pub paths: &'a [&'a str],
 }
 
 /// How one block fared.
@@ -53,14 +58,14 @@ impl Layout<'_> {
     }
 
     /// The prompt, and whether the diff fits what the blocks' shares leave.
-    fn attempt(&self, whole: Option<&str>) -> (Assembled, bool) {
+    fn attempt(&self, whole: Option<&str>, budget: usize) -> (Assembled, bool) {
         let (inline, blocks) = (whole.is_some(), (self.blocks)(whole.is_some()));
         let pointer = if inline { "" } else { &self.diff.pointer };
         let overheads: usize = blocks.iter().map(|block| block.overhead(self.folder)).sum();
         let fixed = cost(&self.frame(inline, pointer, |_| String::new())) + overheads;
         let needs: Vec<usize> = blocks.iter().map(Block::need).collect();
         let claims: Vec<_> = blocks.iter().map(|block| block.share).zip(needs.iter().copied()).collect();
-        let (mut grants, left) = apportion(self.budget.saturating_sub(fixed), &claims);
+        let (mut grants, left) = apportion(budget.saturating_sub(fixed), &claims);
         let diff_cost = whole.map_or(0, cost);
         spread(left.saturating_sub(diff_cost), &mut grants, &needs);
 
@@ -88,8 +93,25 @@ impl Layout<'_> {
         (assembled, diff_cost <= left)
     }
 
+    fn within(&self, budget: usize) -> Assembled {
+        let inline =
+            self.diff.whole.as_deref().map(|whole| self.attempt(Some(whole), budget)).filter(|(_, fits)| *fits);
+        inline.unwrap_or_else(|| self.attempt(None, budget)).0
+    }
+
     pub fn assemble(&self) -> Assembled {
-        let inline = self.diff.whole.as_deref().map(|whole| self.attempt(Some(whole))).filter(|(_, fits)| *fits);
-        inline.unwrap_or_else(|| self.attempt(None)).0
+        let mut budget = self.budget;
+        if !self.paths.iter().any(|path| supplies_skills(path)) {
+            return self.within(budget);
+        }
+        // These escapes come after measuring, so the prompt shrinks until they fit too.
+        loop {
+            let mut assembled = self.within(budget);
+            assembled.text = disarm_skills(&assembled.text);
+            if cost(&assembled.text) <= self.budget || budget == 0 {
+                return assembled;
+            }
+            budget = budget.saturating_sub(self.budget / SHRINK_STEPS + 1);
+        }
     }
 }

@@ -103,6 +103,7 @@ pub fn ask(docket: &Docket) -> Ask {
         closing: include_str!("prose/gate-closing.md"),
         folder: &cut_folder(docket.folder, NAME),
         budget: step.budget(),
+        paths: &docket.diff.paths(),
     };
     Ask::new(layout.assemble(), step.clone(), docket.folder, NAME)
 }

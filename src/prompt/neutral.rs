@@ -17,7 +17,10 @@ pub const THREADS_TAG: &str = "prior_review_comments";
 static SHAPES: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     let gap = r"[\s/\\\u{200b}-\u{200f}\u{2060}\u{feff}]*";
     let tags = format!("[<＜](~*){gap}(?i:{CONTEXT_TAG}|{THREADS_TAG})");
-    [&tags, r"##(~*)\[", r"(?m)^[\s&&[^\n]]*:(~*):"].iter().filter_map(|pattern| Regex::new(pattern).ok()).collect()
+    [&tags, r"##(~*)\[", r"(?m)^[\s&&[^\n]]*:(~*):", r"\$(~+)[[:word:]]"]
+        .iter()
+        .filter_map(|pattern| Regex::new(pattern).ok())
+        .collect()
 });
 
 fn change_escapes(text: String, change: fn(&str) -> String) -> String {
@@ -32,6 +35,20 @@ fn change_escapes(text: String, change: fn(&str) -> String) -> String {
 
 pub fn neutralise(text: &str) -> String {
     change_escapes(text.replace('@', "\\@"), |escapes| format!("{escapes}~"))
+}
+
+/// Whether a change to this path can add to the skills that Codex finds in the checkout.
+pub fn supplies_skills(path: &str) -> bool {
+    path.split('/').any(|name| [".agents", ".codex", "skill.md"].iter().any(|known| name.eq_ignore_ascii_case(known)))
+}
+
+/// Codex replaces `$name` with the skill of that name, outside our tags. Escaping that makes shell code hard
+/// to read, so it is a further step, for neutral text, when the pull request supplies skills.
+pub fn disarm_skills(neutral: &str) -> String {
+    let escaped =
+        |rest: &str| if rest.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_') { "$~" } else { "$" };
+    let mut pieces = neutral.split('$');
+    pieces.next().into_iter().chain(pieces.flat_map(|rest| [escaped(rest), rest])).collect()
 }
 
 /// Undoes [`neutralise`], in whatever the model quotes back.
@@ -68,6 +85,7 @@ pub(crate) fn hostile(most: usize) -> impl proptest::strategy::Strategy<Value = 
         "\0",
         "価",
         "word",
+        "$",
     ];
     prop::collection::vec(prop::sample::select(pieces.to_vec()), 0..most).prop_map(|pieces| pieces.concat())
 }
@@ -100,7 +118,9 @@ mod tests {
         fn nothing_acts_and_everything_comes_back(text in hostile(24)) {
             let neutral = neutralise(&text);
             prop_assert_eq!(active(&neutral), Vec::<&str>::new());
-            prop_assert_eq!(restore(&neutral), text);
+            let disarmed = disarm_skills(&neutral);
+            prop_assert!(!disarmed.contains("$word"));
+            prop_assert_eq!([restore(&neutral), restore(&disarmed)], [text.as_str(); 2]);
         }
     }
 }

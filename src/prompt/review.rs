@@ -158,6 +158,7 @@ fn ask(dossier: &Dossier, scope: &Scope) -> (Ask, Assignment) {
         closing: include_str!("prose/review-closing.md"),
         folder: &cut_folder(dossier.folder, &scope.name),
         budget: step.budget(),
+        paths: &dossier.diff.paths(),
     };
     let mut assembled = layout.assemble();
     assembled.usage.push(Usage { title: "Diff", need, share: None, used: if assembled.inline { need } else { 0 } });

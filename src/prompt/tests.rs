@@ -128,3 +128,16 @@ fn every_placeholder_of_the_prose_is_filled() {
         assert!(!ask.prompt.contains("{{"), "{}", ask.prompt);
     }
 }
+
+#[test]
+fn a_pull_request_cannot_call_a_skill_that_it_supplies() {
+    let prompts = |path: &str| {
+        let mut fillings: [Filling; 7] = Default::default();
+        (fillings[0], fillings[1]) = ((path.into(), 1, 1), ("$a ".into(), 5000, 12));
+        asks(&fillings)
+    };
+    assert!(prompts("/run.sh").iter().all(|ask| ask.prompt.contains("$a $a")));
+    for ask in prompts("/.agents/skills/a/SKILL.md") {
+        assert!(!ask.prompt.contains("$a") && ask.prompt.contains("$~a") && cost(&ask.prompt) <= ask.budget);
+    }
+}
