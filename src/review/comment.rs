@@ -120,15 +120,21 @@ fn opening(severity: Severity) -> String {
     format!("**{}:", severity.label())
 }
 
-/// A posted comment with the label of a blocker.
-pub fn raised(body: &str, from: Severity) -> String {
-    body.replacen(&opening(from), &opening(Severity::Blocking), 1)
+/// The first label in `text`, and where it starts.
+fn first_label(text: &str) -> Option<(usize, Severity)> {
+    let all = [Severity::Blocking, Severity::Convention, Severity::Nit];
+    all.into_iter().filter_map(|severity| Some((text.find(&opening(severity))?, severity))).min()
+}
+
+/// A posted comment with the label of a blocker, unless it has that already.
+pub fn raised(body: &str) -> Option<String> {
+    let (_, shown) = first_label(body).filter(|(_, shown)| *shown < Severity::Blocking)?;
+    Some(body.replacen(&opening(shown), &opening(Severity::Blocking), 1))
 }
 
 /// The title and the body in the text that follows a finding's marker.
 pub fn read(text: &str) -> (String, &str) {
-    let labels = [Severity::Blocking, Severity::Convention, Severity::Nit].map(opening);
-    let Some(start) = labels.iter().filter_map(|label| text.find(label)).min() else { return (String::new(), text) };
+    let Some((start, _)) = first_label(text) else { return (String::new(), text) };
     let (heading, body) = text[start..].split_once('\n').unwrap_or((&text[start..], ""));
     let words =
         Parser::new(heading).take_while(|event| *event != Event::End(TagEnd::Strong)).map(|event| match event {
@@ -146,14 +152,14 @@ mod tests {
     use crate::diff::Diff;
     use crate::diff::sources::Sources;
     use crate::finding::Finding;
+    use crate::review::entry::record_of;
     use crate::review::ground::{Ground, quoting};
-    use crate::review::plan::record_of;
 
     fn note(title: &str, body: &str) -> Vec<String> {
         let finding = Finding { title: title.into(), body: body.into(), evidence: None, ..quoting("a**b", 1, "") };
         let found = Ground::new("head", &Diff::default(), &Sources::default()).finding(&finding).unwrap();
         let voice = Voice { name: "review".into(), sanitiser: Sanitiser::new(Vec::new()), files: None };
-        voice.note(&record_of(&found), &found)
+        voice.note(&record_of(&found, ""), &found)
     }
 
     #[test]

@@ -37,7 +37,7 @@ pub enum Handling {
     Untouched,
     Deleted,
     ResolvedByUs,
-    /// By the pull request's author, or by someone unknown, who may be the author.
+    /// By the pull request's author, or in a way that the author may be behind.
     ResolvedByAuthor,
     ResolvedByOther,
 }

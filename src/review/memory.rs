@@ -70,11 +70,17 @@ impl Viewpoint<'_> {
         posts.filter_map(|post| Marker::ledger(&post.body)).any(|marker| marker.name != self.name)
     }
 
+    fn may_be_the_author(&self, actor: &Actor) -> bool {
+        actor.login.is_empty() || actor.is(self.author)
+    }
+
     fn handling(&self, thread: &Thread) -> Handling {
         match &thread.resolved_by {
             None => Handling::Untouched,
             Some(by) if by.is(&self.history.viewer) => Handling::ResolvedByUs,
-            Some(by) if by.login.is_empty() || by.is(self.author) => Handling::ResolvedByAuthor,
+            Some(by) if self.may_be_the_author(by) => Handling::ResolvedByAuthor,
+            // A bot resolves its threads when the author tells it to. An edit can put any marker in any thread.
+            Some(by) if by.is(&thread.first.author) || thread.first.tampered => Handling::ResolvedByAuthor,
             Some(_) => Handling::ResolvedByOther,
         }
     }
@@ -125,10 +131,12 @@ impl<'a> Memory<'a> {
             return Err(TooNew);
         }
         let mut ledger: Ledger = trusted().find_map(Marker::read).unwrap_or_default();
-        let last = ours.last();
-        if let Some((_, marker)) = last.filter(|(review, _)| review.post.tampered) {
+        // An edit may have taken the marker away, so any edited review of our login may have been our last.
+        let last = reviews.iter().rfind(|review| review.post.tampered || ledger_of(&review.post).is_some());
+        if let Some(review) = last.filter(|review| review.post.tampered) {
             ledger.fingerprint = None;
-            ledger.clean = marker.read::<Ledger>().is_some_and(|edited| edited.clean);
+            ledger.clean =
+                Marker::ledger(&review.post.body).and_then(|it| it.read()).is_some_and(|it: Ledger| it.clean);
         }
         let opens_with = |post: &Post, kind| {
             viewpoint.wrote(post) && Marker::first(&post.body).is_some_and(|marker| marker.is(name, kind))
@@ -144,8 +152,9 @@ impl<'a> Memory<'a> {
             standing: Standing::of(&reviews, name),
             // Rewriting an edited request for changes would make it look like our own word again.
             holder: last
-                .filter(|(review, _)| !(review.post.tampered && review.state == ReviewState::ChangesRequested))
-                .map(|(review, _)| &review.post),
+                .filter(|review| !(review.post.tampered && review.state == ReviewState::ChangesRequested))
+                .map(|review| &review.post)
+                .filter(|post| ledger_of(post).is_some()),
             pending: draft.map(|draft| draft.post.id),
             notices: history.comments.iter().filter(|post| opens_with(post, Kind::Notice)).collect(),
             viewpoint,
@@ -158,14 +167,14 @@ impl<'a> Memory<'a> {
         self.standing.dismissed.filter(|_| self.ledger.blocked)
     }
 
-    /// Takes in who dismissed our last verdict. Anyone but the author waives the blockers that it named.
+    /// Takes in who dismissed our last verdict. Anyone who is known not to be the author waives the blockers that
+    /// it named.
     pub fn learn(&mut self, dismissal: &Dismissal) {
-        let Viewpoint { history, author, .. } = self.viewpoint;
-        let by_a_person = matches!(dismissal, Dismissal::By(by) if !by.is(&history.viewer));
-        let by_the_author = matches!(dismissal, Dismissal::By(by) if by.is(author) || by.login.is_empty());
+        let Dismissal::By(by) = dismissal else { return };
+        let by_a_person = !by.is(&self.viewpoint.history.viewer);
         if self.dismissed_block().is_none() {
             self.standing.overruled = by_a_person;
-        } else if (by_a_person && !by_the_author) || *dismissal == Dismissal::Unknown {
+        } else if by_a_person && !self.viewpoint.may_be_the_author(by) {
             let named: HashSet<_> = self.ledger.findings.iter().filter(|r| r.blocks()).map(|r| &r.id).collect();
             for earlier in self.earlier.iter_mut().filter(|earlier| named.contains(&earlier.record.id)) {
                 earlier.record.waived = true;
@@ -200,16 +209,15 @@ fn earlier<'a>(
         ledger.findings.iter().map(|record| (record.id.as_str(), record)).collect();
     let (mut all, mut seen) = (Vec::new(), HashSet::new());
     for (post, thread) in places {
-        for (posted, text) in
-            notes(post, viewpoint.name).into_iter().filter(|(posted, _)| seen.insert(posted.id.clone()))
-        {
+        // Our own edit hides an earlier one by someone else. So a marker can end a finding only where every edit
+        // of ours writes it anew: on the first line of a thread.
+        let (most, may_end) = if thread.is_some() { (1, !post.tampered) } else { (usize::MAX, false) };
+        let found = notes(post, viewpoint.name).into_iter().take(most);
+        for (posted, text) in found.filter(|(posted, _)| seen.insert(posted.id.clone())) {
             let listed = unplaced.remove(posted.id.as_str()).cloned();
-            let fallback = || match post.tampered {
-                true => Record { state: State::Open, waived: false, echo: None, ..posted.clone() },
-                false => posted.clone(),
-            };
-            let mut record = listed.unwrap_or_else(fallback);
-            if posted.state.ended_by_us() && !post.tampered && !record.state.ended_by_us() {
+            let mut record =
+                listed.unwrap_or_else(|| Record { state: State::Open, waived: false, echo: None, ..posted.clone() });
+            if may_end && posted.state.ended_by_us() && !record.state.ended_by_us() {
                 record.state = posted.state;
             }
             let (title, body) = comment::read(text);
@@ -221,7 +229,10 @@ fn earlier<'a>(
         let thread = record.echo.as_ref().and_then(|node| viewpoint.history.threads.iter().find(|t| t.node == *node));
         let (body, url) =
             thread.map_or(("", None), |thread| (thread.first.body.as_str(), Some(thread.first.url.as_str())));
-        all.push(Earlier { record: record.clone(), posted: None, title: record.title.clone(), body, url, thread });
+        // Without its words, a fixed finding could only come back as an empty comment.
+        if !(record.state.is_fixed() && record.title.is_empty() && body.is_empty()) {
+            all.push(Earlier { record: record.clone(), posted: None, title: record.title.clone(), body, url, thread });
+        }
     }
     for Earlier { record, thread, url, .. } in &mut all {
         let gone = if url.is_none() { Handling::Deleted } else { Handling::Untouched };

@@ -2,21 +2,18 @@
 
 use std::cmp::Reverse;
 
-use super::body::{Digest, Mention};
-use super::comment::{self, Voice};
-use super::ground::Grounded;
-use super::identity::rule_hash;
+use super::body::Digest;
+use super::comment::Voice;
+use super::entry::{Entry, entries, lists};
 use super::layout::lay_out;
-use super::lifecycle::State;
-use super::marker::{Baseline, Ledger, Record, with_ledger, write_ledger};
-use super::memory::{Earlier, Memory};
+use super::marker::{Baseline, Ledger, with_ledger, write_ledger};
+use super::memory::Memory;
 use super::outcome::Outcome;
-use super::triage::{Fate, Item};
 use super::verdict::{Authority, Event, Grounds, Ruling, Verdict, rule};
 use crate::diff::Diff;
-use crate::diff::anchor::{Place, Span};
-use crate::finding::{Severity, Side};
-use crate::text::{short_digest, short_sha};
+use crate::diff::anchor::Span;
+use crate::finding::Side;
+use crate::text::short_sha;
 
 /// A review that has just been made.
 pub struct Round<'a> {
@@ -116,115 +113,6 @@ pub struct Plan {
     pub blockers: usize,
 }
 
-/// The record of a finding that is about to be posted.
-pub fn record_of(found: &Grounded) -> Record {
-    let Grounded { finding, anchor, .. } = found;
-    Record {
-        id: short_digest([&anchor.commit, &anchor.place.to_string(), &finding.title, &finding.body], 8),
-        severity: finding.severity,
-        anchor: anchor.clone(),
-        rule: rule_hash(finding.rule.as_deref()),
-        state: State::Open,
-        waived: false,
-        closing: false,
-        echo: None,
-        title: String::new(),
-    }
-}
-
-/// A finding as this run leaves it.
-struct Entry<'a> {
-    record: Record,
-    /// What the pull request says of it without the ledger.
-    posted: Option<Record>,
-    mention: Mention<'a>,
-    origin: Origin<'a>,
-}
-
-enum Origin<'a> {
-    Earlier(&'a Earlier<'a>),
-    Fresh(&'a Grounded),
-    /// Another bot has just said it.
-    Echo,
-}
-
-fn entries<'a>(memory: &'a Memory, outcome: Option<&'a Outcome>) -> Vec<Entry<'a>> {
-    let known = memory.earlier.iter().enumerate().map(|(at, earlier)| {
-        let settled = outcome.and_then(|outcome| outcome.earlier.get(at));
-        let (record, place): (_, &Place) =
-            settled.map_or((&earlier.record, &earlier.record.anchor.place), |(r, p)| (r, p));
-        let shown = earlier.posted.as_ref().is_some_and(|posted| posted.state.ended_by_us());
-        let closing =
-            record.closing && !shown && earlier.own_thread().is_some_and(|thread| thread.resolved_by.is_none());
-        let mention = Mention { severity: record.severity, title: &earlier.title, place, url: earlier.url };
-        Entry {
-            record: Record { closing, ..record.clone() },
-            posted: earlier.posted.clone(),
-            mention,
-            origin: Origin::Earlier(earlier),
-        }
-    });
-    let found = outcome.into_iter().flat_map(|outcome| &outcome.items).filter_map(|item: &Item| {
-        let found = item.grounded.as_ref()?;
-        let Grounded { finding, anchor, .. } = found;
-        let mention = Mention { severity: finding.severity, title: &finding.title, place: &anchor.place, url: None };
-        match item.fate {
-            Fate::New { .. } => Some(Entry {
-                record: record_of(found),
-                posted: Some(record_of(found)),
-                mention,
-                origin: Origin::Fresh(found),
-            }),
-            Fate::Echo(_, thread) => {
-                let state = memory.viewpoint.state_in(thread, State::Open, finding.severity);
-                let record = Record { state, echo: Some(thread.node.clone()), ..record_of(found) };
-                // Only a blocker of theirs is worth remembering.
-                let posted = (finding.severity != Severity::Blocking).then(|| record.clone());
-                Some(Entry {
-                    record,
-                    posted,
-                    mention: Mention { url: Some(&thread.first.url), ..mention },
-                    origin: Origin::Echo,
-                })
-            }
-            _ => None,
-        }
-    });
-    known.chain(found).collect()
-}
-
-impl Entry<'_> {
-    fn before(&self) -> Option<&Record> {
-        if let Origin::Earlier(earlier) = self.origin { Some(&earlier.record) } else { None }
-    }
-
-    /// Its line in the ledger, if it needs one.
-    fn remembered(&self, voice: &Voice) -> Option<Record> {
-        let blocking = self.record.is_open() && self.record.severity == Severity::Blocking;
-        let title = if blocking { voice.plain(self.mention.title) } else { String::new() };
-        let record = Record { title, ..self.record.clone() };
-        (self.posted.as_ref() != Some(&record)).then_some(record)
-    }
-
-    fn closing(&self, situation: &Situation) -> Option<Closing> {
-        let Origin::Earlier(earlier) = self.origin else { return None };
-        let thread = earlier.own_thread().filter(|_| self.record.closing)?;
-        let body = situation.voice.ended(&thread.first.body, &self.record, situation.head);
-        Some(Closing {
-            thread: thread.node.clone(),
-            edit: Edit { node: thread.first.node.clone(), body },
-            can_resolve: thread.can_resolve,
-        })
-    }
-
-    fn relabel(&self) -> Option<Edit> {
-        let Origin::Earlier(earlier) = self.origin else { return None };
-        let first = &earlier.own_thread().filter(|_| earlier.record.severity < self.record.severity)?.first;
-        (!first.tampered)
-            .then(|| Edit { node: first.node.clone(), body: comment::raised(&first.body, earlier.record.severity) })
-    }
-}
-
 impl Situation<'_> {
     /// The ledger after this run, but for its findings and its verdict.
     fn ledger(&self) -> Ledger {
@@ -265,13 +153,8 @@ impl Situation<'_> {
 pub fn plan(situation: &Situation, powers: Powers) -> Plan {
     let Situation { memory, head, voice, occasion, .. } = situation;
     let round = if let Occasion::Review(round) = occasion { Some(round) } else { None };
-    let entries = entries(memory, round.map(|round| round.outcome));
-    let mut fresh: Vec<_> = entries
-        .iter()
-        .filter_map(
-            |entry| if let Origin::Fresh(found) = entry.origin { Some((entry.record.clone(), found)) } else { None },
-        )
-        .collect();
+    let entries = entries(memory, round.map(|round| round.outcome), situation.run);
+    let mut fresh: Vec<_> = entries.iter().filter_map(Entry::fresh).collect();
     fresh.sort_by_key(|(record, _)| Reverse(record.severity));
     let open = entries.iter().filter(|entry| entry.record.is_open()).count();
     let blockers = entries.iter().filter(|entry| entry.record.blocks()).count();
@@ -279,14 +162,13 @@ pub fn plan(situation: &Situation, powers: Powers) -> Plan {
     let mut ledger = situation.ledger();
     let reviewed = ledger.covers(head, situation.base);
     let news = !fresh.is_empty() || (ledger.gaps.is_some() && ledger.gaps != memory.ledger.gaps);
-    let new_blocker = entries.iter().any(|entry| entry.record.blocks() && !entry.before().is_some_and(Record::blocks));
     let silent = matches!(occasion, Occasion::Silent);
     let grounds = Grounds {
         authority: powers.authority.filter(|_| !silent),
         may_approve: powers.may_approve,
         reviewed,
         blockers: blockers > 0,
-        news: news || new_blocker,
+        news: news || entries.iter().any(Entry::begins_to_block),
     };
     let ruling = rule(&memory.standing, grounds);
     let (withdraw, lift) = situation.dismissals(ruling, blockers);
@@ -327,24 +209,10 @@ pub fn plan(situation: &Situation, powers: Powers) -> Plan {
         }),
     };
     plan.relabels = entries.iter().filter_map(Entry::relabel).collect();
-    plan.closings = entries.iter().filter_map(|entry| entry.closing(situation)).collect();
+    plan.closings = entries.iter().filter_map(|entry| entry.closing(voice, head)).collect();
     if !plan.closings.is_empty() && plan.closings.iter().all(|closing| closing.can_resolve) {
         ledger.findings.iter_mut().for_each(|record| record.closing = false);
         plan.closed_body = text.map(|text| signed(&text, &ledger));
     }
     plan
-}
-
-fn lists<'a>(entries: &[Entry<'a>]) -> Digest<'a> {
-    let mut digest = Digest::default();
-    for entry in entries {
-        let list = match entry.origin {
-            Origin::Fresh(_) => &mut digest.new,
-            _ if entry.record.is_open() => &mut digest.open,
-            _ if entry.record.state.is_fixed() && entry.before().is_some_and(Record::is_open) => &mut digest.fixed,
-            _ => continue,
-        };
-        list.push(entry.mention.clone());
-    }
-    digest
 }

@@ -180,6 +180,10 @@ fn sort_out<'a>(
     let answered = answer.threads.iter().map(|report| report.id.trim()).collect();
     let repeats = pair_up(&reports, &scene.memory.earlier, tracks, &answered);
     let others = scene.memory.other_bots(scene.settings);
+    // The fix may have come and gone since the last full review, so that the code looks old.
+    let undone = |at: usize| {
+        scene.memory.earlier[at].record.state == State::Rewritten && matches!(tracks[at], Track::Stands { .. })
+    };
 
     let item = |(index, finding): (usize, &Finding)| {
         let (verdict, repeats) = (verdicts.get(&index), repeats.get(&index).copied());
@@ -205,7 +209,10 @@ fn sort_out<'a>(
             (Some(report), None, None) => {
                 let said = others.iter().find(|(_, thread)| still_says(thread) && report.echoes(thread));
                 let echo = said.map(|(bot, thread)| Fate::Echo(bot, thread));
-                ladder(scene, report, severity, repeats.is_some()).or(echo).unwrap_or(Fate::New { returns: repeats })
+                ladder(scene, report, severity, repeats.is_some())
+                    .filter(|_| !repeats.is_some_and(undone))
+                    .or(echo)
+                    .unwrap_or(Fate::New { returns: repeats })
             }
         };
         let demoted = |found: Grounded| Grounded { finding: Finding { severity, ..found.finding }, ..found };

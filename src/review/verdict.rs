@@ -75,7 +75,10 @@ impl Standing {
             |review: &Review| Marker::ledger(&review.post.body)?.read::<Ledger>().filter(|_| !review.post.tampered);
         let (mut verdicts, mut newest, mut last) = (HashMap::new(), HashMap::new(), None);
         for &review in reviews {
-            let owner = Marker::ledger(&review.post.body).map(|marker| marker.name);
+            // An edited approval may be ours whatever it says now, and must not outlast its head.
+            let edited_approval = review.post.tampered && review.state == ReviewState::Approved;
+            let marked = || Marker::ledger(&review.post.body).map(|marker| marker.name);
+            let owner = edited_approval.then_some(name).or_else(marked);
             newest.insert(owner, review);
             if review.state != ReviewState::Commented {
                 verdicts.insert(owner, review);

@@ -1,0 +1,149 @@
+//! Each finding as a run leaves it: its record, its line in the review, and the writes to its thread.
+
+use super::body::{Digest, Mention};
+use super::comment::{self, Voice};
+use super::ground::Grounded;
+use super::identity::rule_hash;
+use super::lifecycle::State;
+use super::marker::Record;
+use super::memory::{Earlier, Memory};
+use super::outcome::Outcome;
+use super::plan::{Closing, Edit};
+use super::triage::{Fate, Item};
+use crate::diff::anchor::Place;
+use crate::finding::Severity;
+use crate::text::short_digest;
+
+/// The record of a finding that is about to be posted. The same words can come back at the same commit, after a
+/// force-push, so the id takes a `salt`.
+pub fn record_of(found: &Grounded, salt: &str) -> Record {
+    let Grounded { finding, anchor, .. } = found;
+    Record {
+        id: short_digest([salt, &anchor.commit, &anchor.place.to_string(), &finding.title, &finding.body], 8),
+        severity: finding.severity,
+        anchor: anchor.clone(),
+        rule: rule_hash(finding.rule.as_deref()),
+        state: State::Open,
+        waived: false,
+        closing: false,
+        echo: None,
+        title: String::new(),
+    }
+}
+
+/// A finding as this run leaves it.
+pub struct Entry<'a> {
+    pub record: Record,
+    /// What the pull request says of it without the ledger.
+    posted: Option<Record>,
+    mention: Mention<'a>,
+    origin: Origin<'a>,
+}
+
+enum Origin<'a> {
+    Earlier(&'a Earlier<'a>),
+    Fresh(&'a Grounded),
+    /// Another bot has just said it.
+    Echo,
+}
+
+/// The earlier findings, and then what `run` has found.
+pub fn entries<'a>(memory: &'a Memory, outcome: Option<&'a Outcome>, run: &str) -> Vec<Entry<'a>> {
+    let salt = format!("{run} {}", memory.earlier.len());
+    let known = memory.earlier.iter().enumerate().map(|(at, earlier)| {
+        let settled = outcome.and_then(|outcome| outcome.earlier.get(at));
+        let (record, place): (_, &Place) =
+            settled.map_or((&earlier.record, &earlier.record.anchor.place), |(r, p)| (r, p));
+        let shown = earlier.posted.as_ref().is_some_and(|posted| posted.state.ended_by_us());
+        let closing =
+            record.closing && !shown && earlier.own_thread().is_some_and(|thread| thread.resolved_by.is_none());
+        let mention = Mention { severity: record.severity, title: &earlier.title, place, url: earlier.url };
+        Entry {
+            record: Record { closing, ..record.clone() },
+            posted: earlier.posted.clone(),
+            mention,
+            origin: Origin::Earlier(earlier),
+        }
+    });
+    let found = outcome.into_iter().flat_map(|outcome| &outcome.items).filter_map(|item: &Item| {
+        let found = item.grounded.as_ref()?;
+        let Grounded { finding, anchor, .. } = found;
+        let mention = Mention { severity: finding.severity, title: &finding.title, place: &anchor.place, url: None };
+        let record = record_of(found, &salt);
+        match item.fate {
+            Fate::New { .. } => {
+                Some(Entry { posted: Some(record.clone()), record, mention, origin: Origin::Fresh(found) })
+            }
+            Fate::Echo(_, thread) => {
+                let state = memory.viewpoint.state_in(thread, State::Open, finding.severity);
+                let record = Record { state, echo: Some(thread.node.clone()), ..record };
+                // Only a blocker of theirs is worth remembering.
+                let posted = (finding.severity != Severity::Blocking).then(|| record.clone());
+                Some(Entry {
+                    record,
+                    posted,
+                    mention: Mention { url: Some(&thread.first.url), ..mention },
+                    origin: Origin::Echo,
+                })
+            }
+            _ => None,
+        }
+    });
+    known.chain(found).collect()
+}
+
+impl<'a> Entry<'a> {
+    /// The finding, if this run posts it.
+    pub fn fresh(&self) -> Option<(Record, &'a Grounded)> {
+        if let Origin::Fresh(found) = self.origin { Some((self.record.clone(), found)) } else { None }
+    }
+
+    pub fn begins_to_block(&self) -> bool {
+        self.record.blocks() && !self.before().is_some_and(Record::blocks)
+    }
+
+    fn before(&self) -> Option<&Record> {
+        if let Origin::Earlier(earlier) = self.origin { Some(&earlier.record) } else { None }
+    }
+
+    /// Its line in the ledger, if it needs one.
+    pub fn remembered(&self, voice: &Voice) -> Option<Record> {
+        let blocking = self.record.severity == Severity::Blocking && self.record.state != State::Regressed;
+        let title = if blocking { voice.plain(self.mention.title) } else { String::new() };
+        let record = Record { title, ..self.record.clone() };
+        (self.posted.as_ref() != Some(&record)).then_some(record)
+    }
+
+    pub fn closing(&self, voice: &Voice, head: &str) -> Option<Closing> {
+        let Origin::Earlier(earlier) = self.origin else { return None };
+        let thread = earlier.own_thread().filter(|_| self.record.closing)?;
+        let body = voice.ended(&thread.first.body, &self.record, head);
+        Some(Closing {
+            thread: thread.node.clone(),
+            edit: Edit { node: thread.first.node.clone(), body },
+            can_resolve: thread.can_resolve,
+        })
+    }
+
+    /// It goes by the label that is shown, so a later run makes up for an edit that failed.
+    pub fn relabel(&self) -> Option<Edit> {
+        let Origin::Earlier(earlier) = self.origin else { return None };
+        let first = &earlier.own_thread().filter(|thread| self.record.blocks() && !thread.first.tampered)?.first;
+        Some(Edit { node: first.node.clone(), body: comment::raised(&first.body)? })
+    }
+}
+
+/// The lists of a review's body.
+pub fn lists<'a>(entries: &[Entry<'a>]) -> Digest<'a> {
+    let mut digest = Digest::default();
+    for entry in entries {
+        let list = match entry.origin {
+            Origin::Fresh(_) => &mut digest.new,
+            _ if entry.record.is_open() => &mut digest.open,
+            _ if entry.record.state.is_fixed() && entry.before().is_some_and(Record::is_open) => &mut digest.fixed,
+            _ => continue,
+        };
+        list.push(entry.mention.clone());
+    }
+    digest
+}
