@@ -4,10 +4,15 @@
 mod support;
 
 mod context;
+mod converging;
 mod fake;
 mod faults;
 mod limits;
 mod local;
+mod markers;
 mod matrix;
 mod posting;
+mod sample;
 mod scene;
+mod simulation;
+mod verdicts;

@@ -45,6 +45,11 @@ impl World {
         self.move_head(&[&self.base_tip()], &self.repo.at(&self.pr.head).message, self.merged_tree())
     }
 
+    /// Force-pushes a commit that exists already.
+    pub fn reset_to(&mut self, oid: &str) -> String {
+        self.set_head(oid.into())
+    }
+
     /// Merges the base branch into the pull request.
     pub fn merge_base_in(&mut self) -> String {
         let message = format!("Merge branch '{}'", self.pr.base_ref);
@@ -106,6 +111,10 @@ impl World {
 
     fn move_head(&mut self, parents: &[&str], message: &str, tree: Tree) -> String {
         let head = self.repo.commit(parents, message, tree);
+        self.set_head(head)
+    }
+
+    fn set_head(&mut self, head: String) -> String {
         self.pr.before = Some(std::mem::replace(&mut self.pr.head, head.clone()));
         self.pr.base = self.base_tip();
         self.pr.updated_at = now();
