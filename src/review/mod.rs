@@ -6,7 +6,7 @@
 pub mod body;
 pub mod comment;
 pub mod coverage;
-mod entry;
+pub mod entry;
 pub mod ground;
 mod identity;
 mod layout;

@@ -2,7 +2,7 @@
 
 use super::Report;
 use crate::review::comment::Voice;
-use crate::review::plan::record_of;
+use crate::review::entry::record_of;
 use crate::review::sanitise::Sanitiser;
 
 pub fn render(report: &Report, sanitiser: &Sanitiser) -> String {
@@ -10,7 +10,7 @@ pub fn render(report: &Report, sanitiser: &Sanitiser) -> String {
     let mut paragraphs = vec![format!("## Review of {}", voice.title(&report.name)), format!("{}.", report.summary())];
     paragraphs.extend(report.gaps(|text| voice.path(text)).iter().map(|gap| format!("> [!WARNING]\n> {gap}")));
     for shown in &report.shown {
-        let note = voice.note(&record_of(&shown.found), &shown.found).join("\n\n");
+        let note = voice.note(&record_of(&shown.found, ""), &shown.found).join("\n\n");
         // The first line is a marker, which means nothing outside our own comments.
         paragraphs.extend(note.split_once('\n').map(|(_, text)| text.trim_end().to_owned()));
     }
