@@ -41,7 +41,7 @@ impl std::error::Error for Fault {}
 
 /// A fault whose layer is not known yet.
 #[derive(Debug)]
-pub(super) struct Flaw {
+pub(crate) struct Flaw {
     pub line: Option<usize>,
     pub message: String,
 }
@@ -57,7 +57,7 @@ impl Flaw {
 }
 
 /// Settings text as a code span that it cannot leave. A pull request's own version gets quoted too.
-pub(super) fn quote(text: &str) -> String {
+pub(crate) fn quote(text: &str) -> String {
     match clip(&one_line(text), 80).replace('`', "'") {
         text if text.is_empty() => "an empty text".into(),
         text => format!("`{text}`"),

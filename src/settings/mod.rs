@@ -7,7 +7,7 @@ mod globs;
 mod layer;
 mod schema;
 mod values;
-mod yaml;
+pub(crate) mod yaml;
 
 #[cfg(test)]
 mod tests;
@@ -16,6 +16,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use fault::{Fault, Source};
+pub(crate) use fault::{Flaw, quote};
 pub use globs::Globs;
 pub(crate) use globs::split_list;
 pub use schema::schema;

@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 
@@ -121,6 +120,9 @@ fn faults_name_their_line_and_cause() {
         ("allowed_bots: a,b", 1, "one login an entry"),
         ("other_bots: [{name: a, app_ids: [15368]}]", 1, "Actions itself"),
         ("drafts: true\n---\napprove: false", 3, "second YAML document"),
+        ("# größe\n# größe\nignore: |\n  a\n  {b\n", 5, "bad glob `{b`"),
+        ("deep_lines: 7\ndrafts: true\nmax_inline: 1.5", 3, "not `1.5`"),
+        ("drafts: true\ninstructions: a\x1b", 2, "control characters"),
         ("- a", 1, "not a list"),
         ("drafts: true\ninstructions: caf\u{fffd}", 2, "UTF-8"),
     ] {
@@ -135,9 +137,12 @@ fn input_past_a_limit_is_refused() {
     let level = |n: usize| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9));
     let laughs = format!("a0: &a0 lol\n{}", (1..10).map(level).collect::<String>());
     assert!(refusal(&laughs).contains("once they are expanded"));
-    assert!(refusal(&format!("a: &a b\nignore: [{}]", "*a,".repeat(1001))).contains("1000 aliases"));
+    let wide = format!("a: &a {}\nignore: [{}]", "b".repeat(100_000), "*a,".repeat(40_000));
+    assert!(refusal(&wide).contains("256 KB once they are expanded"));
     for opener in ["[", "{a: ", "- ", "? ", "[']',"] {
-        assert!(refusal(&opener.repeat(50_000)).contains("16 levels"), "{opener}");
+        assert!(refusal(&opener.repeat(200)).contains("128 levels"), "{opener}");
+        let limit = if opener.contains(['[', '{']) { "2000 opening brackets" } else { "128 levels" };
+        assert!(refusal(&opener.repeat(50_000)).contains(limit), "{opener}");
     }
     assert!(refusal(&"#".repeat(256 * 1024 + 1)).contains("256 KB"));
     assert!(refusal(&format!("ignore: [{}]", "a,".repeat(1001))).contains("1000 entries"));
@@ -191,7 +196,7 @@ fn the_reference_page_has_every_key_and_valid_examples() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn a_damaged_file_round_trips_or_gets_a_one_line_fault(at in 0..FULL.len(), cut in 0..9usize, new in "[ -~\n\té]{0,6}") {

@@ -22,7 +22,7 @@ pub(super) struct Field {
 
 impl Field {
     pub fn flaw(&self, problem: impl Display) -> Flaw {
-        Flaw::at(self.node.line, format!("`{}` {problem}", self.key))
+        Flaw::at(self.node.line(), format!("`{}` {problem}", self.key))
     }
 
     fn wants(&self, wanted: impl Display) -> Flaw {
@@ -87,7 +87,7 @@ impl Field {
             Value::List(nodes) => nodes.iter().filter(|node| !matches!(node.value, Value::Null)).cloned().collect(),
             Value::Text(text) => (text.lines().map(str::trim).enumerate())
                 .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
-                .map(|(index, line)| Node { line: self.node.line + index, value: Value::Text(line.into()) })
+                .map(|(index, line)| self.node.row(index, line))
                 .collect(),
             _ => vec![self.node.clone()],
         };
@@ -121,17 +121,20 @@ impl Field {
         };
         let blank = serde_json::to_value(T::default()).unwrap_or_default();
         let known: Vec<&str> = blank.as_object().into_iter().flat_map(|map| map.keys()).map(String::as_str).collect();
-        let mut seen: Vec<(&str, usize)> = Vec::new();
+        let mut seen: Vec<(&str, &Node)> = Vec::new();
         let mut fields = Vec::new();
         for [name, node] in nodes.as_chunks().0 {
-            let Value::Text(key) = &name.value else { return Err(Flaw::at(name.line, "a key must be a word")) };
+            let Value::Text(key) = &name.value else { return Err(Flaw::at(name.line(), "a key must be a word")) };
             if !known.contains(&&**key) {
-                return Err(Flaw::at(name.line, format!("unknown key {}; {}", quote(key), suggest(key, &known))));
+                return Err(Flaw::at(name.line(), format!("unknown key {}; {}", quote(key), suggest(key, &known))));
             }
             if let Some((_, first)) = seen.iter().find(|(earlier, _)| *earlier == &**key) {
-                return Err(Flaw::at(name.line, format!("duplicate key `{key}`, first set on line {first}")));
+                return Err(Flaw::at(
+                    name.line(),
+                    format!("duplicate key `{key}`, first set on line {}", first.line()),
+                ));
             }
-            seen.push((key, name.line));
+            seen.push((key, name));
             if !matches!(node.value, Value::Null) {
                 fields.push(Field { key: key.to_string(), node: node.clone() });
             }

@@ -1,30 +1,37 @@
-//! YAML text to a tree that knows its lines, within limits.
+//! YAML text to a tree that can tell its lines, within limits.
 //!
-//! The tree is built from the parser's events, so a limit stops the work where it is passed.
+//! serde_yaml gives a line only with an error. So the nodes are numbered as they are read, and the line of
+//! one is found by reading again and failing there.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
+use std::fmt;
 use std::rc::Rc;
 
-use saphyr_parser::{Event, Parser, ScalarStyle, ScanError};
+use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, Visitor};
 
 use super::fault::{Flaw, quote};
 
-/// The largest settings text, as written and with its aliases expanded.
+/// The largest text, as written and with its aliases expanded. serde_yaml limits how often aliases are
+/// followed, but not how much they stand for.
 pub const MAX_BYTES: usize = 256 * 1024;
-/// The deepest nesting. Valid settings need four levels.
-const MAX_DEPTH: usize = 16;
-const MAX_ALIASES: usize = 1000;
+/// serde_yaml scans the whole text before it checks the nesting, and each token costs as much as there are
+/// brackets open. Only the scanner knows which are in quotes, so all count.
+const MAX_BRACKETS: usize = 2000;
 
 const QUOTE_IT: &str = "put quotes around a value that starts with `*`, `!`, `{` or `@`, or that holds `: ` or `[bot]`";
 
+/// A value and its place.
 #[derive(Clone)]
-pub(super) struct Node {
-    pub line: usize,
+pub(crate) struct Node {
     pub value: Value,
+    text: Rc<str>,
+    number: usize,
+    /// Which line of a scalar this is, for a part of one.
+    row: Option<usize>,
 }
 
 #[derive(Clone)]
-pub(super) enum Value {
+pub(crate) enum Value {
     Null,
     /// Any scalar, as written. The key decides what it means, so `id: 1.10` keeps its zero.
     Text(Rc<str>),
@@ -33,116 +40,180 @@ pub(super) enum Value {
     Map(Rc<[Node]>),
 }
 
-/// A list or mapping that has not ended yet.
-struct Open {
-    line: usize,
-    anchor: usize,
-    size_before: usize,
-    children: Vec<Node>,
+impl Node {
+    /// One line of this scalar, as a node of its own.
+    pub fn row(&self, row: usize, text: &str) -> Self {
+        Self { value: Value::Text(text.into()), row: Some(row), ..self.clone() }
+    }
+
+    /// Reads the whole text again, so it is for faults only.
+    pub fn line(&self) -> usize {
+        let stopped = Walk { text: self.text.clone(), stop: Some(self.number), ..Walk::default() }.documents();
+        let Some(place) = stopped.err().and_then(|error| error.location()) else { return 1 };
+        // A block's text starts on the line after its `|`.
+        let block = self.text.get(place.index()..).is_some_and(|rest| rest.starts_with('|'));
+        place.line() + self.row.filter(|_| block).map_or(0, |row| row + 1)
+    }
 }
 
-pub(super) fn parse(text: &str) -> Result<Node, Flaw> {
+/// The one document of a text.
+pub(crate) fn parse(text: &str) -> Result<Node, Flaw> {
     let whole = |message: String| Err(Flaw { line: None, message });
     if text.len() > MAX_BYTES {
         return whole(format!("larger than the limit of {} KB; move long texts to files", MAX_BYTES / 1024));
     }
+    if text.matches(['[', '{']).count() > MAX_BRACKETS {
+        return whole(format!("has more than the limit of {MAX_BRACKETS} opening brackets; write lists with `-`"));
+    }
     if text.contains('\0') {
         return whole("holds NUL bytes, so it is probably UTF-16; save it as UTF-8".into());
     }
-    let text = super::plain(text);
-    if let Some(index) = text.lines().position(|line| line.contains('\u{fffd}')) {
-        return Err(Flaw::at(index + 1, "holds bytes that are not UTF-8 (UTF-16 or a code page?); save it as UTF-8"));
+    let text: Rc<str> = super::plain(text).into();
+    // The parser refuses control characters too, but without their line.
+    let garbled = |c: char| c == '\u{fffd}' || (c.is_control() && c != '\t');
+    if let Some(index) = text.lines().position(|line| line.contains(garbled)) {
+        let message =
+            "holds control characters, or bytes that are not UTF-8 (UTF-16 or a code page?); save it as UTF-8";
+        return Err(Flaw::at(index + 1, message));
     }
-    build(&text)
+    let mut walk = Walk { text: text.clone(), ..Walk::default() };
+    let documents = walk.documents().and_then(|first| if walk.typed.is_empty() { Ok(first) } else { walk.documents() });
+    let documents = documents.map_err(|error| explain(&text, &error, walk.refusal))?;
+    let mut filled = documents.into_iter().filter(|top| !matches!(top.value, Value::Null));
+    match (filled.next(), filled.next()) {
+        (_, Some(second)) => {
+            Err(Flaw::at(second.line(), "a second YAML document starts here; remove the `---` before it"))
+        }
+        (top, None) => Ok(top.unwrap_or(Node { value: Value::Null, text, number: 0, row: None })),
+    }
 }
 
-fn build(text: &str) -> Result<Node, Flaw> {
-    let mut top = Node { line: 1, value: Value::Null };
-    let mut open: Vec<Open> = Vec::new();
-    let mut anchors: HashMap<usize, (Value, usize)> = HashMap::new();
-    let (mut size, mut aliases) = (0, 0);
-    for event in Parser::new_from_str(text) {
-        let (event, span) = event.map_err(|error| syntax(text, &error))?;
-        let mut line = span.start.line();
-        let mut size_before = size;
-        let (value, anchor) = match event {
-            // `- !keep` would otherwise be an empty value with a tag.
-            Event::Scalar(.., Some(_)) | Event::SequenceStart(_, Some(_)) | Event::MappingStart(_, Some(_)) => {
-                let lines = text.lines().take(line).enumerate();
-                let tagged = lines.filter(|(_, text)| text.contains('!')).last().map_or(line, |(index, _)| index + 1);
-                return Err(Flaw::at(tagged, format!("YAML reads `!` as a tag in {}; {QUOTE_IT}", cite(text, tagged))));
-            }
-            Event::Scalar(scalar, style, anchor, None) => {
-                size += scalar.len().max(1);
-                // A block's text starts on the line after its `|`.
-                line += usize::from(style == ScalarStyle::Literal);
-                let null = style == ScalarStyle::Plain && matches!(&*scalar, "" | "~" | "null" | "Null" | "NULL");
-                (if null { Value::Null } else { Value::Text(scalar.as_ref().into()) }, anchor)
-            }
-            Event::SequenceStart(anchor, None) | Event::MappingStart(anchor, None) => {
-                if open.len() == MAX_DEPTH {
-                    return Err(too_deep(line));
-                }
-                open.push(Open { line, anchor, size_before, children: Vec::new() });
-                size += 1;
-                continue;
-            }
-            Event::SequenceEnd | Event::MappingEnd => {
-                let Some(done) = open.pop() else { continue };
-                (line, size_before) = (done.line, done.size_before);
-                let wrap = if event == Event::SequenceEnd { Value::List } else { Value::Map };
-                (wrap(done.children.into()), done.anchor)
-            }
-            Event::Alias(anchor) => {
-                let (value, weight) = anchors.get(&anchor).ok_or_else(|| Flaw::at(line, "an alias holds itself"))?;
-                (size, aliases) = (size + weight, aliases + 1);
-                if size > MAX_BYTES || aliases > MAX_ALIASES {
-                    let limits = format!("{MAX_ALIASES} aliases, or {} KB once they are expanded", MAX_BYTES / 1024);
-                    return Err(Flaw::at(line, format!("past the limit of {limits}")));
-                }
-                (value.clone(), 0)
-            }
-            _ => continue,
-        };
-        if anchor != 0 {
-            anchors.insert(anchor, (value.clone(), size - size_before));
-        }
-        match (open.last_mut(), &top.value, value) {
-            (Some(parent), _, value) => parent.children.push(Node { line, value }),
-            (None, _, Value::Null) => {}
-            (None, Value::Null, value) => top = Node { line, value },
-            (None, ..) => return Err(Flaw::at(line, "a second YAML document starts here; remove the `---` before it")),
+#[derive(Clone, Copy)]
+enum Refusal {
+    Tag,
+    Size,
+}
+
+/// One reading of a text.
+#[derive(Default)]
+struct Walk {
+    text: Rc<str>,
+    count: usize,
+    size: usize,
+    /// The node to fail at.
+    stop: Option<usize>,
+    /// The scalars that YAML took for numbers or flags. A second reading asks for their text.
+    typed: HashSet<usize>,
+    refusal: Option<Refusal>,
+}
+
+impl Walk {
+    fn documents(&mut self) -> Result<Vec<Node>, serde_yaml::Error> {
+        (self.count, self.size) = (0, 0);
+        let text = self.text.clone();
+        serde_yaml::Deserializer::from_str(&text).map(|document| self.deserialize(document)).collect()
+    }
+
+    /// Numbers a node whose own text has this size.
+    fn enter<E: de::Error>(&mut self, size: usize) -> Result<Node, E> {
+        let number = self.count;
+        (self.count, self.size) = (number + 1, self.size + size.max(1));
+        self.refusal = (self.size > MAX_BYTES).then_some(Refusal::Size);
+        match self.refusal.is_some() || self.stop == Some(number) {
+            true => Err(E::custom("stopped")),
+            false => Ok(Node { value: Value::Null, text: self.text.clone(), number, row: None }),
         }
     }
-    Ok(top)
 }
 
-fn too_deep(line: usize) -> Flaw {
-    Flaw::at(line, format!("nested deeper than the limit of {MAX_DEPTH} levels"))
-}
+impl<'de> DeserializeSeed<'de> for &mut Walk {
+    type Value = Node;
 
-fn cite(text: &str, line: usize) -> String {
-    quote(text.lines().nth(line.saturating_sub(1)).unwrap_or_default())
-}
-
-fn syntax(text: &str, error: &ScanError) -> Flaw {
-    let line = error.marker().line().clamp(1, text.lines().count().max(1));
-    // The scanner looks ahead through brackets, and can meet its own limit before ours.
-    if error.info().contains("recursion limit") {
-        return too_deep(line);
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Node, D::Error> {
+        if self.typed.contains(&self.count) { from.deserialize_str(self) } else { from.deserialize_any(self) }
     }
+}
+
+macro_rules! typed {
+    ($($visit:ident $kind:ty),*) => {$(
+        fn $visit<E: de::Error>(self, _: $kind) -> Result<Node, E> {
+            self.typed.insert(self.count);
+            self.enter(0)
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for &mut Walk {
+    type Value = Node;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a value")
+    }
+
+    typed!(visit_bool bool, visit_i64 i64, visit_u64 u64, visit_i128 i128, visit_u128 u128, visit_f64 f64);
+
+    fn visit_none<E: de::Error>(self) -> Result<Node, E> {
+        self.enter(0)
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<Node, E> {
+        self.enter(0)
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Node, E> {
+        Ok(Node { value: Value::Text(text.into()), ..self.enter(text.len())? })
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node, A::Error> {
+        let (node, mut children) = (self.enter(0)?, Vec::new());
+        while let Some(child) = list.next_element_seed(&mut *self)? {
+            children.push(child);
+        }
+        Ok(Node { value: Value::List(children.into()), ..node })
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
+        let (node, mut children) = (self.enter(0)?, Vec::new());
+        while let Some(key) = map.next_key_seed(&mut *self)? {
+            children.extend([key, map.next_value_seed(&mut *self)?]);
+        }
+        Ok(Node { value: Value::Map(children.into()), ..node })
+    }
+
+    /// `- !keep` would otherwise be an empty value with a tag.
+    fn visit_enum<A: EnumAccess<'de>>(self, _: A) -> Result<Node, A::Error> {
+        self.refusal = Some(Refusal::Tag);
+        Err(de::Error::custom("tagged"))
+    }
+}
+
+fn explain(text: &str, error: &serde_yaml::Error, refusal: Option<Refusal>) -> Flaw {
+    let line = error.location().map_or(1, |place| place.line()).clamp(1, text.lines().count().max(1));
     let written = text.lines().nth(line - 1).unwrap_or_default();
-    // A no-break space after a colon shows only when the next key does not fit.
-    if let Some(index) = text.lines().take(line).position(|line| line.contains(":\u{a0}")) {
-        return Flaw::at(index + 1, "a no-break space follows the colon; type a plain space there");
-    }
-    let hint = match written {
-        _ if written.starts_with("```") => "; remove the Markdown code fence".into(),
-        _ if written.trim_start_matches(' ').starts_with('\t') => "; indent with spaces, not tabs".into(),
-        _ if written.contains(['*', '!', '{', '@']) || written.contains("[bot]") => format!("; {QUOTE_IT}"),
-        _ if written.matches(": ").count() > 1 => format!("; {QUOTE_IT}"),
-        _ => String::new(),
+    let cause = crate::text::clip(&crate::text::one_line(&error.to_string()), 200).replace('`', "'");
+    let hint = match refusal {
+        Some(Refusal::Tag) => {
+            return Flaw::at(line, format!("YAML reads `!` as a tag in {}; {QUOTE_IT}", quote(written)));
+        }
+        Some(Refusal::Size) => {
+            let message = format!("its aliases pass the limit of {} KB once they are expanded", MAX_BYTES / 1024);
+            return Flaw { line: None, message };
+        }
+        None if cause.starts_with("repetition limit") => {
+            return Flaw { line: None, message: "its aliases repeat too much once they are expanded".into() };
+        }
+        None if cause.starts_with("recursion limit") => {
+            return Flaw::at(line, "nested deeper than the limit of 128 levels, or an alias holds itself");
+        }
+        None if written.starts_with("```") => "; remove the Markdown code fence".into(),
+        None if written.trim_start_matches(' ').starts_with('\t') => "; indent with spaces, not tabs".into(),
+        None if written.contains(['*', '!', '{', '@']) || written.contains("[bot]") => format!("; {QUOTE_IT}"),
+        None if written.matches(": ").count() > 1 => format!("; {QUOTE_IT}"),
+        None => String::new(),
     };
-    let cause = crate::text::one_line(error.info()).replace('`', "'");
-    Flaw::at(line, format!("not valid YAML at {} ({cause}){hint}", quote(written)))
+    // A no-break space after a colon shows only when the next key does not fit.
+    match text.lines().take(line).position(|line| line.contains(":\u{a0}")) {
+        Some(index) => Flaw::at(index + 1, "a no-break space follows the colon; type a plain space there"),
+        None => Flaw::at(line, format!("not valid YAML at {} ({cause}){hint}", quote(written))),
+    }
 }
