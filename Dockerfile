@@ -4,6 +4,8 @@ ARG BUILDER=rust:1.95.0-slim-bookworm@sha256:d7482085ff5b415f84dba5647ae71606650
 FROM ${BUILDER} AS build
 WORKDIR /src
 COPY . .
+# REPOSITORY@COMMIT, which `init` writes into workflows. The release workflow sets it.
+ARG REVIEW_ACTION_SOURCE
 # Naming the target keeps crt-static away from procedural macros, which cannot be static.
 RUN target="$(rustc --print host-tuple)" \
     && RUSTFLAGS="-C target-feature=+crt-static" \

@@ -9,6 +9,7 @@ use clap_complete::Shell;
 use crate::action::env::Env;
 use crate::local::{LocalArgs, terminal};
 use crate::phases;
+use crate::setup::{CheckArgs, InitArgs};
 
 /// The exit code of a command that could not do its work. clap gives a wrong argument the same one.
 const FAILED: u8 = 2;
@@ -27,6 +28,10 @@ struct Cli {
 enum Command {
     /// Review your changes in the terminal, as CI would
     Local(Box<LocalArgs>),
+    /// Write a workflow and starter settings into this repository
+    Init(InitArgs),
+    /// Check the settings and workflows, and show what applies to a path
+    Check(CheckArgs),
     /// Print a completion script for a shell
     Completions { shell: Shell },
 }
@@ -35,6 +40,8 @@ impl Command {
     fn run(self, env: &Env) -> anyhow::Result<ExitCode> {
         match self {
             Self::Local(args) => args.run(env),
+            Self::Init(args) => args.run(),
+            Self::Check(args) => args.run(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "review-action", &mut script);

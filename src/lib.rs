@@ -15,6 +15,7 @@ pub mod prompt;
 pub mod pull;
 pub mod review;
 pub mod settings;
+pub mod setup;
 pub mod text;
 
 /// Property tests run the same cases every time.

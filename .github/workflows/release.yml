@@ -9,6 +9,9 @@ concurrency:
   group: release
   cancel-in-progress: false
 
+env:
+  REVIEW_ACTION_SOURCE: ${{ github.repository }}@${{ github.sha }} # Built into `init`.
+
 defaults:
   run:
     shell: bash # Named, it runs with pipefail.
@@ -70,7 +73,7 @@ jobs:
           persist-credentials: false
       - name: Build the image
         run: |
-          docker build --provenance=false --tag "$BUILD" \
+          docker build --provenance=false --tag "$BUILD" --build-arg REVIEW_ACTION_SOURCE \
             --label "org.opencontainers.image.source=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" \
             --label "org.opencontainers.image.revision=$GITHUB_SHA" .
       - name: Hold the image to 5 MB compressed

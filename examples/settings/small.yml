@@ -1,4 +1,4 @@
-# Save as .github/review.yml. Every key is optional.
+# The settings of review-action, in .github/review.yml. Every key is optional.
 # Reviews read this file from the base branch, so a change counts once it is merged.
 
 instructions: |
