@@ -32,9 +32,9 @@ jobs:
         uses: OWNER/review-action@0000000000000000000000000000000000000000
         with:
           phase: prepare
+      # A failure fails this job, so that "Re-run failed jobs" asks the model again.
       - id: model
         if: steps.prepare.outputs.should_review == 'true'
-        continue-on-error: true
         timeout-minutes: 25
         uses: openai/codex-action@e0fdf01220eb9a88167c4898839d273e3f2609d1 # v1.8
         with:

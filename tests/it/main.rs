@@ -5,14 +5,17 @@ mod support;
 
 mod context;
 mod converging;
+mod examples;
 mod fake;
 mod faults;
 mod limits;
 mod local;
+mod manifest;
 mod markers;
 mod matrix;
 mod posting;
 mod sample;
 mod scene;
+mod setup;
 mod simulation;
 mod verdicts;
