@@ -25,6 +25,7 @@ jobs:
       - name: Install the Rust that Cargo.toml names
         run: scripts/install-rust.sh
       - run: .ci/run
+      - run: cargo run --locked --example demo
 
   container:
     runs-on: ubuntu-24.04
