@@ -1,0 +1,13 @@
+import type { Parcel } from "./carrier/types";
+
+export interface Order {
+  id: string;
+  address: { postcode: string; country: string };
+  lines: { grams: number; quantity: number }[];
+  signOnDelivery?: boolean;
+}
+
+export function parcelFor(order: Order): Parcel {
+  const grams = order.lines.reduce((sum, line) => sum + line.grams * line.quantity, 0);
+  return { ...order.address, grams, signature: order.signOnDelivery };
+}

@@ -1,0 +1,5 @@
+class User < ApplicationRecord
+  def tier
+    member_until&.future? ? 0 : 1
+  end
+end
