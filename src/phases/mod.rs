@@ -11,6 +11,7 @@ pub mod gather;
 mod post;
 mod prepare;
 pub mod records;
+mod request;
 mod snapshot;
 mod state;
 mod summary;

@@ -7,10 +7,11 @@ use futures_util::future::{Either, select};
 
 use super::fault::Fault;
 use super::gather::{self, Gathered, could_not_read};
+use super::request::Request;
 use super::state::{Asked, Stage, State, Task, hand_to_model, spare_the_model};
 use super::{Step, changes, summary};
 use crate::action::checkout;
-use crate::action::event::{Command, Event};
+use crate::action::event::Command;
 use crate::action::folder::FOLDER;
 use crate::action::outputs::Report;
 use crate::context::depth::{DEEP_LABEL, Depth};
@@ -51,46 +52,19 @@ pub async fn run(step: &Step<'_>, report: &mut Report) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// What the run is asked to do.
-struct Request {
-    number: u64,
-    event: Event,
-    command: Option<Command>,
-    force: bool,
-}
-
 async fn prepare(step: &Step<'_>, state: &mut State, report: &mut Report) -> Result<Stage, Fault> {
-    let mut event = Event::read(step.env)?;
-    let given = step.inputs.pr_number()?;
-    if given.is_some_and(|number| Some(number) != event.number) {
-        event = Event { name: event.name, comment: event.comment, ..Event::default() };
+    let mut request = match Request::read(step)? {
+        Ok(request) => request,
+        Err(skip) => return Ok(Stage::Skipped(skip)),
+    };
+    let (number, github) = (request.number, step.github()?);
+    if !request.admit(&github, state.options.dry_run).await? {
+        return Ok(Stage::Skipped(Skip::Commenter));
     }
-    let command = event.comment.as_ref().and_then(|comment| comment.command);
-    if event.name == "merge_group" {
-        return Ok(Stage::Skipped(Skip::MergeGroup));
-    }
-    if event.comment.is_some() && given.is_none() && (command.is_none() || event.number.is_none()) {
-        return Ok(Stage::Skipped(Skip::NoCommand));
-    }
-    let unknown = || Fault::new(format!("a `{}` event names no pull request: set the input `pr_number`", event.name));
-    let (number, github) = (given.or(event.number).ok_or_else(unknown)?, step.github()?);
-    if let Some(comment) = &event.comment {
-        if !github
-            .may_write(&comment.author)
-            .await
-            .map_err(|error| Fault::of("the commenter's rights cannot be read", &error))?
-        {
-            return Ok(Stage::Skipped(Skip::Commenter));
-        }
-        if !state.options.dry_run
-            && let Err(error) = github.react(comment.id, "eyes").await
-        {
-            tracing::info!("The comment gets no reaction: {error}");
-        }
-    }
+    // From here on `post` has a pull request to tell of a failure.
     state.number = Some(number);
     state.options = step.inputs.options()?;
-    let request = Request { number, force: step.inputs.force()? || command.is_some(), command, event };
+    request.force |= step.inputs.force()?;
     let wait = request.event.wait(step.inputs.debounce()?, jiff::Timestamp::now());
     if !wait.is_zero() {
         tracing::info!("Waiting {} seconds for another push", wait.as_secs());

@@ -1,6 +1,7 @@
 //! The runner's side: a workspace, an event, and steps that run the real binary.
 
 use std::fs::{self, File};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
@@ -42,7 +43,11 @@ fn serial() -> u64 {
 
 fn write(path: &Path, contents: impl AsRef<[u8]>) -> String {
     fs::create_dir_all(path.parent().expect("a file has a folder")).expect("the folder can be made");
-    fs::write(path, contents).expect("the file can be written");
+    fs::write(path, &contents).expect("the file can be written");
+    // The fake keeps no modes, and a model takes a script that cannot be run for a defect.
+    if contents.as_ref().starts_with(b"#!/") {
+        fs::set_permissions(path, PermissionsExt::from_mode(0o755)).expect("the mode can be set");
+    }
     path.display().to_string()
 }
 
