@@ -45,6 +45,13 @@ fn refusal(text: &str) -> String {
 }
 
 #[test]
+fn an_anchor_that_is_defined_twice_is_refused() {
+    let text = "ignore: &a [x]\nguidelines: &a [y]\nallowed_bots: &b [z]\nrules: [{id: r, text: t, paths: *a}]\n";
+    assert_eq!(load(Some(text), None).unwrap_err().line, Some(2));
+    assert!(load(Some("instructions: Take &str, never &str in a Box or *str.\n"), None).is_ok());
+}
+
+#[test]
 fn every_key_is_read_and_survives_json() {
     let settings = file(FULL);
     let (set, default) = (serde_json::to_value(&settings).unwrap(), serde_json::to_value(file("")).unwrap());

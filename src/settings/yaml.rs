@@ -76,6 +76,9 @@ pub(crate) fn parse(text: &str) -> Result<Node, Flaw> {
             "holds control characters, or bytes that are not UTF-8 (UTF-16 or a code page?); save it as UTF-8";
         return Err(Flaw::at(index + 1, message));
     }
+    if let Some(line) = reused_anchor(&text) {
+        return Err(Flaw::at(line, "this anchor's name is taken; give each anchor a name of its own"));
+    }
     let mut walk = Walk { text: text.clone(), ..Walk::default() };
     let documents = walk.documents().and_then(|first| if walk.typed.is_empty() { Ok(first) } else { walk.documents() });
     let documents = documents.map_err(|error| explain(&text, &error, walk.refusal))?;
@@ -86,6 +89,22 @@ pub(crate) fn parse(text: &str) -> Result<Node, Flaw> {
         }
         (top, None) => Ok(top.unwrap_or(Node { value: Value::Null, text, number: 0, row: None })),
     }
+}
+
+/// The line that defines an anchor again, if an alias names it. serde_yaml may give that alias another's value.
+fn reused_anchor(text: &str) -> Option<usize> {
+    let marked = |mark: char| {
+        text.lines().zip(1..).flat_map(move |(line, number)| {
+            let starts_a_value = move |&(at, _): &(usize, &str)| {
+                line[..at].trim_end().chars().next_back().is_none_or(|before| ":-,[{".contains(before))
+            };
+            let name = move |(at, _): (usize, &str)| line[at + 1..].split([' ', '\t', ',', ']', '}', '&', '*']).next();
+            line.match_indices(mark).filter(starts_a_value).filter_map(name).map(move |name| (name, number))
+        })
+    };
+    let aliases: HashSet<&str> = marked('*').map(|(name, _)| name).filter(|name| !name.is_empty()).collect();
+    let mut defined = HashSet::new();
+    marked('&').find(|(name, _)| aliases.contains(name) && !defined.insert(*name)).map(|(_, line)| line)
 }
 
 #[derive(Clone, Copy)]
