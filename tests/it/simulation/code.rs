@@ -52,7 +52,7 @@ impl Defect {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 struct Function {
     defect: usize,
     bad: bool,
@@ -60,12 +60,19 @@ struct Function {
     indent: usize,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Code {
     functions: Vec<Function>,
     /// For each file, how often it was renamed, and how many imports stand at its top.
     files: [(usize, usize); 2],
     notes: usize,
+}
+
+/// A move can leave every file as it was.
+impl PartialEq for Code {
+    fn eq(&self, other: &Self) -> bool {
+        self.tree() == other.tree()
+    }
 }
 
 impl Code {
