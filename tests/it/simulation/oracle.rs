@@ -270,7 +270,8 @@ impl Oracle {
                 |test: fn(&Posting) -> bool| !self.defects(|_, it| it.thread == Some(thread.id) && test(it)).is_empty();
             let closed = thread.resolved_by.is_some() || shows_fixed(&thread, world);
             match of(|posting| posting.reopened) {
-                true => ensure!(!closed, "wrong state: a reopened thread was closed again"),
+                // Its comment may show the fix from before: a resolve that is not confirmed gets the edit too.
+                true => ensure!(thread.resolved_by.is_none(), "wrong state: a reopened thread was resolved again"),
                 false => ensure!(closed || !of(|it| it.fixed == Known::Yes), "wrong state: a fixed thread is open"),
             }
         }
