@@ -66,7 +66,7 @@ pub struct Anchor {
     pub commit: String,
     #[serde(flatten)]
     pub place: Place,
-    /// [`code_hash`] of its last line; of nothing, for a whole file of the diff.
+    /// [`code_hash`] of its last line, or of all its removed lines on the left; of nothing, for a whole file of the diff.
     /// `None` when no change to the code can end the finding.
     pub hash: Option<String>,
 }

@@ -13,7 +13,7 @@ use similar::{DiffOp, DiffTag};
 use super::anchor::{Anchor, Place, Span, code_hash};
 use super::patch::align;
 use super::sources::{Key, Source, Sources, Text};
-use super::{Diff, FileDiff, Mark, Status};
+use super::{Diff, FileDiff, Mark, Row, Status};
 use crate::finding::Side;
 use crate::text::squash;
 
@@ -180,12 +180,15 @@ impl<'a> Follower<'a> {
     fn follow_removal(&self, anchor: &Anchor, span: Span, hash: &str) -> Track {
         let path = self.diff.file_once_at(&anchor.place.path).map_or_else(|| self.home(anchor), |file| &file.path);
         let file = self.diff.file(path);
-        let removed = file.into_iter().flat_map(FileDiff::rows).filter(|row| row.mark == Mark::Removed);
-        match removed.filter(|row| code_hash(row.text) == hash).min_by_key(|row| row.old.abs_diff(span.1)) {
-            Some(row) => {
-                let span = Span(row.old.saturating_sub(span.length() - 1).max(1), row.old);
-                Track::Stands { place: Place::lines(path, Side::Left, span), undisturbed: false }
-            }
+        let removed: Vec<_> =
+            file.into_iter().flat_map(FileDiff::rows).filter(|row| row.mark == Mark::Removed).collect();
+        let same = |(at, first): (usize, &Row)| {
+            let span = Span(first.old, first.old.saturating_add(span.length() - 1));
+            let code: String = removed[at..].iter().take_while(|row| row.old <= span.1).map(|row| row.text).collect();
+            (code_hash(&code) == hash).then_some(span)
+        };
+        match removed.iter().enumerate().filter_map(same).min_by_key(|found| found.0.abs_diff(span.0)) {
+            Some(span) => Track::Stands { place: Place::lines(path, Side::Left, span), undisturbed: false },
             None => Track::Changed(Place::lines(path, Side::Left, span)),
         }
     }

@@ -111,7 +111,7 @@ pub fn candidates<'a>(items: &'a [Item], of_the_model: usize, binding: bool) -> 
 impl Work {
     /// Where no model was asked.
     pub(super) fn none(task: &Task) -> Self {
-        Self { coverage: Coverage::of(&task.diff), ..Self::default() }
+        Self::of(&task.diff, [], &task.own_findings)
     }
 
     /// The first pass. A missing shard leaves its files unread, and only the lack of all is a fault.

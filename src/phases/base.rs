@@ -67,10 +67,14 @@ impl Base {
         }
     }
 
-    /// The settings to go by. Where the branch's are broken, they are those of `config` alone.
+    /// The settings to go by. Where the branch's are broken, they are those of `config`, under the branch's name.
     pub fn settings(&self, config: Option<&str>) -> Result<(Settings, Option<settings::Fault>), Fault> {
-        let of_config = settings::load(None, config).map_err(Fault::new)?;
-        let of_both = settings::load(self.texts.get(settings::FILE).map(String::as_str), config);
+        let file = self.texts.get(settings::FILE).map(String::as_str);
+        // The name tells which reviews are ours, which a failed run needs in order to withdraw an approval.
+        let name =
+            file.and_then(|text| text.lines().find(|line| line.trim_start_matches('\u{feff}').starts_with("name:")));
+        let of_config = settings::load(name, config).or_else(|_| settings::load(None, config)).map_err(Fault::new)?;
+        let of_both = settings::load(file, config);
         Ok(of_both.map_or_else(|fault| (of_config, Some(fault)), |settings| (settings, None)))
     }
 
@@ -157,7 +161,7 @@ pub fn check_proposed(source: &Source) -> Option<Finding> {
         confidence: Confidence::High,
         title: "These review settings do not load".to_owned(),
         body: format!("{fault}\n\nOnce this is merged, every review in the repository fails until it is corrected."),
-        rule: Some("review-settings".to_owned()),
+        rule: Some(settings::RULE.to_owned()),
         evidence: None,
         suggestion: None,
         same_as: None,

@@ -8,7 +8,7 @@ use super::lifecycle::State;
 use super::marker::{self, Kind, Record};
 use super::sanitise::{Sanitiser, code_span, fenced};
 use crate::diff::anchor::Place;
-use crate::finding::{Severity, Side};
+use crate::finding::{Finding, Severity, Side};
 use crate::text::{clip, short_sha};
 
 /// GitHub takes 65,536 characters. Counting bytes is safe, and the rest is room for a marker and a later edit.
@@ -88,6 +88,14 @@ impl Voice {
         [format!("{heading}\n\n{}", pieces.next().unwrap_or_default())].into_iter().chain(pieces).collect()
     }
 
+    /// A posted comment with a later report's explanation, unless it has that already or has no room.
+    pub fn joined(&self, body: &str, found: &Grounded) -> Option<String> {
+        let Finding { title, body: explanation, .. } = &found.finding;
+        let words = self.sanitiser.markdown(if explanation.trim().is_empty() { title } else { explanation });
+        let joined = format!("{body}\n\n**From the review of {}:**\n\n{words}", short_sha(&found.anchor.commit));
+        (!body.contains(&words) && joined.len() <= MAX_BODY_BYTES).then_some(joined)
+    }
+
     /// A posted comment, changed to show that its finding has ended.
     pub fn ended(&self, body: &str, record: &Record, head: &str) -> String {
         let banner = match record.state {
@@ -151,7 +159,6 @@ mod tests {
     use super::*;
     use crate::diff::Diff;
     use crate::diff::sources::Sources;
-    use crate::finding::Finding;
     use crate::review::entry::record_of;
     use crate::review::ground::{Ground, quoting};
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::ground::resolve_path;
+use super::ground::{is_short_for, resolve_path};
 use crate::answer::{Answer, Reads};
 use crate::diff::{Content, Diff};
 use crate::prompt::Assignment;
@@ -44,13 +44,15 @@ impl Coverage {
         let owned: BTreeSet<&String> = assignment.parts.iter().flat_map(|part| &part.paths).collect();
         for path in admitted.into_iter().filter(|path| !path.is_empty()) {
             let folder = format!("{}/", path.trim_end_matches(['/', '*']));
-            let below: Vec<String> =
-                owned.iter().filter(|file| file.starts_with(&folder)).map(|&file| file.clone()).collect();
-            match diff.file(&path) {
-                // A hidden file, or another shard's, was never this model's to read.
-                Some(_) => self.unread.extend(owned.contains(&path).then_some(path)),
-                None if below.is_empty() => self.unread.extend([path]),
-                None => self.unread.extend(below),
+            let means = |file: &str| {
+                file == path || file.starts_with(&folder) || (diff.file(&path).is_none() && is_short_for(&path, file))
+            };
+            self.unread.extend(owned.iter().filter(|file| means(file)).map(|&file| file.clone()));
+            // A hidden or unchanged file, or another shard's, was never this model's to read. But words or a
+            // pattern may stand for anything.
+            let is_a_path = path.contains(['.', '/']) && !path.contains([' ', '*']) && path != ".";
+            if !is_a_path && !diff.files().iter().any(|file| means(&file.path)) {
+                self.unread.insert(path);
             }
         }
     }
@@ -67,5 +69,27 @@ impl Coverage {
     pub fn gaps(&self) -> Option<String> {
         let unlisted = (self.unlisted > 0).to_string();
         (!self.is_complete()).then(|| short_digest(self.unread.iter().chain([&unlisted]).chain(&self.ungrounded), 8))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::diff::changed;
+    use crate::prompt::Part;
+
+    #[test]
+    fn only_what_the_model_had_to_read_is_a_gap() {
+        let diff = Diff::new(["src/a.py", "lib/b.py"].map(|path| changed(path, "", "x\n")).into(), 0);
+        let parts = vec![Part { file: "context/part-001.diff".into(), lines: 2, paths: vec!["src/a.py".into()] }];
+        let unread = |entry: &str| {
+            let (mut coverage, answer) =
+                (Coverage::default(), Answer { unreviewed: vec![entry.into()], ..Answer::default() });
+            coverage.add(&diff, &Assignment { parts: parts.clone(), inline: true }, Some((&answer, None)));
+            coverage.unread.into_iter().collect::<String>()
+        };
+        assert_eq!(["./src/a.py", "a.py", "src/", "src/**", "part-001.diff"].map(unread), ["src/a.py"; 5]);
+        assert_eq!(["lib/b.py", "lib", "dist/", "README.md"].map(unread), [""; 4]);
+        assert_eq!(["the rest", "*.py"].map(unread), ["the rest", "*.py"]);
     }
 }

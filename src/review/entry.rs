@@ -1,5 +1,7 @@
 //! Each finding as a run leaves it: its record, its line in the review, and the writes to its thread.
 
+use std::collections::HashMap;
+
 use super::body::{Digest, Mention};
 use super::comment::{self, Voice};
 use super::ground::Grounded;
@@ -38,6 +40,8 @@ pub struct Entry<'a> {
     posted: Option<Record>,
     mention: Mention<'a>,
     origin: Origin<'a>,
+    /// A report whose words join its comment.
+    joining: Option<&'a Grounded>,
 }
 
 enum Origin<'a> {
@@ -50,6 +54,10 @@ enum Origin<'a> {
 /// The earlier findings, and then what `run` has found.
 pub fn entries<'a>(memory: &'a Memory, outcome: Option<&'a Outcome>, run: &str) -> Vec<Entry<'a>> {
     let salt = format!("{run} {}", memory.earlier.len());
+    let items = || outcome.into_iter().flat_map(|outcome| &outcome.items);
+    let joins =
+        |item: &'a Item| if let Fate::Joins(at) = item.fate { Some((at, item.grounded.as_ref()?)) } else { None };
+    let joining: HashMap<usize, &Grounded> = items().filter_map(joins).collect();
     let known = memory.earlier.iter().enumerate().map(|(at, earlier)| {
         let settled = outcome.and_then(|outcome| outcome.earlier.get(at));
         let (record, place): (_, &Place) =
@@ -63,17 +71,22 @@ pub fn entries<'a>(memory: &'a Memory, outcome: Option<&'a Outcome>, run: &str) 
             posted: earlier.posted.clone(),
             mention,
             origin: Origin::Earlier(earlier),
+            joining: joining.get(&at).copied(),
         }
     });
-    let found = outcome.into_iter().flat_map(|outcome| &outcome.items).filter_map(|item: &Item| {
+    let found = items().filter_map(|item: &Item| {
         let found = item.grounded.as_ref()?;
         let Grounded { finding, anchor, .. } = found;
         let mention = Mention { severity: finding.severity, title: &finding.title, place: &anchor.place, url: None };
         let record = record_of(found, &salt);
         match item.fate {
-            Fate::New { .. } => {
-                Some(Entry { posted: Some(record.clone()), record, mention, origin: Origin::Fresh(found) })
-            }
+            Fate::New { .. } => Some(Entry {
+                posted: Some(record.clone()),
+                record,
+                mention,
+                origin: Origin::Fresh(found),
+                joining: None,
+            }),
             Fate::Echo(_, thread) => {
                 let state = memory.viewpoint.state_in(thread, State::Open, finding.severity);
                 let record = Record { state, echo: Some(thread.node.clone()), ..record };
@@ -84,6 +97,7 @@ pub fn entries<'a>(memory: &'a Memory, outcome: Option<&'a Outcome>, run: &str) 
                     posted,
                     mention: Mention { url: Some(&thread.first.url), ..mention },
                     origin: Origin::Echo,
+                    joining: None,
                 })
             }
             _ => None,
@@ -125,11 +139,14 @@ impl<'a> Entry<'a> {
         })
     }
 
-    /// It goes by the label that is shown, so a later run makes up for an edit that failed.
-    pub fn relabel(&self) -> Option<Edit> {
+    /// A blocker's label, and the words that join it. It goes by the label that is shown, so a later run makes up
+    /// for an edit that failed.
+    pub fn amendment(&self, voice: &Voice) -> Option<Edit> {
         let Origin::Earlier(earlier) = self.origin else { return None };
         let first = &earlier.own_thread().filter(|thread| self.record.blocks() && !thread.first.tampered)?.first;
-        Some(Edit { node: first.node.clone(), body: comment::raised(&first.body)? })
+        let raised = comment::raised(&first.body);
+        let joined = self.joining.and_then(|found| voice.joined(raised.as_ref().unwrap_or(&first.body), found));
+        Some(Edit { node: first.node.clone(), body: joined.or(raised)? })
     }
 }
 

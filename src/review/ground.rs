@@ -89,7 +89,7 @@ impl<'a> Ground<'a> {
             None => self.unquoted(claim),
         };
         let text = |text: &str| if located.literal { text.to_owned() } else { restore(text) };
-        let suggestion = finding.suggestion.as_deref().map(|code| text(code.trim_end_matches(['\r', '\n'])));
+        let suggestion = finding.suggestion.as_deref().map(|code| text(suggestion::bare(code, &located.code)));
         let suggestion = suggestion.filter(|code| code.lines().ne(located.code.lines()));
         let file = self.diff.file(&located.anchor.place.path);
         let file = file.filter(|file| file.patch().is_some_and(|patch| !patch.rebuilt));
@@ -113,6 +113,12 @@ impl<'a> Ground<'a> {
             if let Some(found) = in_patch.or_else(in_file) {
                 return Some(found);
             }
+        }
+        let mut longer = self.diff.files().iter().filter(|file| is_short_for(claim.path, &file.path));
+        if let Some(found) =
+            longer.find_map(|file| self.in_patch(file, &readings, Claim { path: &file.path, ..claim }, true))
+        {
+            return Some(found);
         }
         let telling: Vec<_> = readings.into_iter().filter(|r| r.lines.concat().len() >= TELLING_BYTES).collect();
         let mut others = self.diff.files().iter().filter(|file| !telling.is_empty() && file.path != claim.path);
@@ -199,12 +205,9 @@ impl<'a> Ground<'a> {
         let kept: Vec<_> = lines.iter().filter(|line| (line.mark == Mark::Removed) == (side == Side::Left)).collect();
         let span = kept.first().zip(kept.last()).map(|(first, last)| Span(first.number, last.number));
         let place = Place { path: path.to_owned(), side, span };
-        Located {
-            anchor: Anchor { commit: self.head.into(), place, hash: kept.last().map(|line| code_hash(line.text)) },
-            code: kept.iter().map(|line| line.text).collect::<Vec<_>>().join("\n"),
-            margins: None,
-            literal: false,
-        }
+        let code = kept.iter().map(|line| line.text).collect::<Vec<_>>().join("\n");
+        let hash = kept.last().map(|last| code_hash(if side == Side::Left { &code } else { last.text }));
+        Located { anchor: Anchor { commit: self.head.into(), place, hash }, code, margins: None, literal: false }
     }
 }
 
@@ -227,7 +230,12 @@ fn inline(file: &FileDiff, place: &Place) -> Option<Span> {
     Some(Span(first, same_side.map(|row| row.line()).take_while(|line| *line <= span.1).last().unwrap_or(first)))
 }
 
-/// The path that the model means: it may add a prefix, leave out folders, or use the name before a rename.
+/// Whether `short` is `path` without its first folders.
+pub fn is_short_for(short: &str, path: &str) -> bool {
+    path.strip_suffix(short).is_some_and(|folders| folders.ends_with('/'))
+}
+
+/// The path that the model means: it may add a prefix, or use the name before a rename.
 pub fn resolve_path(diff: &Diff, written: &str) -> String {
     let restored = restore(written);
     let tidy = restored.trim().replace('\\', "/");
@@ -286,7 +294,9 @@ mod tests {
             ("src/a.py", 6, "-guard(user)", "src/a.py:6 (removed)"),
             ("src/a.py", 5, "far_away()", "src/a.py:1 note"),
             ("src/a.py", 5, "keep()\n...\nsend(everything, everywhere)", "src/a.py:8"),
-            ("a.py", 5, "send(everything, everywhere)", "src/a.py:8"),
+            ("a.py", 9, "x = 1", "src/a.py:9"),
+            ("src/a.py", 8, "send([redacted], everywhere)", "src/a.py:8"),
+            ("other.py", 5, "send(everything, everywhere)", "src/a.py:8"),
         ] {
             assert_eq!(ground(quoting(file, line, quote)).as_deref(), Some(place), "{quote}");
         }

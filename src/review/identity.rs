@@ -3,13 +3,19 @@
 //! The weaker the tie of place, the surer the subject must be. A blocking report needs more than others,
 //! because a duplicate is better than a lost blocker.
 
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+
 use super::ground::Grounded;
+use super::lifecycle::State;
 use super::memory::Earlier;
 use super::subject::{Likeness, Subject};
+use crate::answer::{ThreadReport, ThreadStatus};
 use crate::diff::anchor::{Place, Span};
 use crate::diff::follow::Track;
 use crate::finding::Severity;
 use crate::pull::Thread;
+use crate::settings;
 use crate::text::short_digest;
 
 /// Models and bots pick different lines of one statement.
@@ -19,7 +25,7 @@ const NARROW_LINES: u32 = 8;
 const CATCH_ALL_RULES: [&str; 9] = ["correctness", "bug", "logic", "general", "other", "misc", "none", "null", "n/a"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Closeness {
+enum Closeness {
     Apart,
     SameFile,
     Near,
@@ -53,9 +59,11 @@ pub struct Report<'a> {
 /// How well a report matches an earlier finding. Greater is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Match {
-    pub closeness: Closeness,
-    pub likeness: Likeness,
+    closeness: Closeness,
+    likeness: Likeness,
     named: bool,
+    /// The report blocks, and may be about a second problem. So its words must not be lost.
+    pub doubtful: bool,
 }
 
 impl<'a> Report<'a> {
@@ -96,28 +104,36 @@ impl<'a> Report<'a> {
         self.likeness("", &thread.first.body) >= needed
     }
 
-    /// `answered`: the model gave the earlier finding an entry of its own. So it knows that one, and a report
-    /// that does not name it is likely to be about something else.
-    pub fn matches(&self, earlier: &Earlier, track: &Track, answered: bool) -> Option<Match> {
-        let named = self.grounded.finding.same_as.as_deref().is_some_and(|id| id.trim() == earlier.record.id);
+    /// `said` is the model's own entry on the earlier finding. With one, it knows that finding, and a report that
+    /// does not name it is likely to be about something else.
+    fn matches(&self, earlier: &Earlier, track: &Track, said: Option<ThreadStatus>) -> Option<Match> {
+        let (record, finding) = (&earlier.record, &self.grounded.finding);
+        let named = finding.same_as.as_deref().is_some_and(|id| id.trim() == record.id);
+        let rule = rule_hash(finding.rule.as_deref());
+        if is_of_code(self.place(), &rule) || is_of_code(&record.anchor.place, &record.rule) {
+            // Its words never drift, but for a line number.
+            let letters = |text: &str| text.chars().filter(char::is_ascii_alphabetic).collect::<String>();
+            let exact = Match { closeness: Closeness::Same, likeness: Likeness::Certain, named, doubtful: false };
+            return (letters(&finding.body) == letters(earlier.body)).then_some(exact);
+        }
         let stands = !matches!(track, Track::Changed(_));
         let vague = !stands && track.place().span.is_none_or(|span| span.length() > NARROW_LINES);
         let closeness =
             closeness(self.place(), track.place()).min(if vague { Closeness::Near } else { Closeness::Same });
-        let twin = self.grounded.anchor.hash == earlier.record.anchor.hash && self.place().span.is_some();
-        let rule = rule_hash(self.grounded.finding.rule.as_deref());
-        let same_rule = rule.as_ref().zip(earlier.record.rule.as_ref()).map(|(mine, theirs)| mine == theirs);
+        let twin = self.grounded.anchor.hash == record.anchor.hash && self.place().span.is_some();
+        let same_rule = rule.as_ref().zip(record.rule.as_ref()).map(|(mine, theirs)| mine == theirs);
         // On a line that still stands, a repeat is far likelier than a second problem, unless something says otherwise.
-        let presumed = !answered && same_rule.unwrap_or(stands);
+        let presumed = said.is_none() && same_rule.unwrap_or(stands);
+        // New code beside a finding that still stands, or that is over, is the same mistake made again.
+        let on_lines = track.place().span.is_some() && self.place().span.is_some();
+        let made_again = on_lines && self.on_new_code && (stands || !record.is_open());
         let needed = match closeness {
             Closeness::Same if named && !self.blocks() => Likeness::Different,
             Closeness::Same if named || presumed => Likeness::Faint,
             Closeness::Same => Likeness::Likely,
-            // Its own code still stands, and this code is new: the mistake was made again.
-            _ if stands && self.on_new_code && track.place().span.is_some() && self.place().span.is_some() => {
-                return None;
-            }
-            Closeness::Near if named || twin => Likeness::Likely,
+            Closeness::Near if named => Likeness::Likely,
+            _ if made_again || said == Some(ThreadStatus::Fixed) => return None,
+            Closeness::Near if twin => Likeness::Likely,
             Closeness::Near => Likeness::Certain,
             Closeness::SameFile if named => Likeness::Likely,
             Closeness::Apart if named => Likeness::Certain,
@@ -126,6 +142,50 @@ impl<'a> Report<'a> {
         // A blocker whose comment is gone is known by its title, and that may have been dropped for room.
         let nameless = earlier.title.is_empty() && earlier.body.is_empty();
         let likeness = if nameless { Likeness::Different } else { self.likeness(&earlier.title, earlier.body) };
-        (likeness >= needed).then_some(Match { closeness, likeness, named })
+        let like_for_like = record.severity == Severity::Blocking || named || same_rule == Some(true);
+        let doubtful = self.blocks() && likeness < if like_for_like { Likeness::Likely } else { Likeness::Certain };
+        // A doubtful blocker may only join a finding whose comment can take its words.
+        let can_join = record.is_open()
+            && earlier.own_thread().is_some_and(|thread| thread.resolved_by.is_none() && !thread.first.tampered);
+        (likeness >= needed && (can_join || !doubtful)).then_some(Match { closeness, likeness, named, doubtful })
     }
+}
+
+/// Whether a finding is a fault in the settings, which code finds and words, and no model.
+pub fn is_of_code(place: &Place, rule: &Option<String>) -> bool {
+    place.path == settings::FILE && *rule == rule_hash(Some(settings::RULE))
+}
+
+/// The earlier finding that each report repeats, by their indexes. The best matches are made first, and an earlier
+/// finding takes a second report only when that leaves no doubt.
+pub fn pair_up(
+    reports: &BTreeMap<usize, Report>,
+    earlier: &[Earlier],
+    tracks: &[Track],
+    said: &[ThreadReport],
+) -> HashMap<usize, (usize, Match)> {
+    let live = || earlier.iter().enumerate().filter(|(_, earlier)| earlier.record.state != State::Regressed);
+    let by_id: HashMap<&str, usize> = live().map(|(at, earlier)| (earlier.record.id.as_str(), at)).collect();
+    let said: HashMap<&str, ThreadStatus> = said.iter().map(|report| (report.id.trim(), report.status)).collect();
+    let mut by_path: HashMap<&str, Vec<usize>> = HashMap::new();
+    live().for_each(|(at, _)| by_path.entry(&tracks[at].place().path).or_default().push(at));
+
+    let mut matches: Vec<(Match, bool, usize, usize)> = Vec::new();
+    for (&index, report) in reports {
+        let named = report.grounded.finding.same_as.as_deref().and_then(|id| by_id.get(id.trim()));
+        for &at in by_path.get(report.place().path.as_str()).into_iter().flatten().chain(named) {
+            let found = report.matches(&earlier[at], &tracks[at], said.get(earlier[at].record.id.as_str()).copied());
+            matches.extend(found.map(|found| (found, !earlier[at].record.state.is_fixed(), index, at)));
+        }
+    }
+    matches.sort_by_key(|&(found, unfixed, ..)| Reverse((unfixed, found)));
+    let (mut pairs, mut taken) = (HashMap::new(), vec![false; earlier.len()]);
+    for (found, _, index, at) in matches {
+        let doubtless = found.closeness == Closeness::Same && found.likeness == Likeness::Certain;
+        if !pairs.contains_key(&index) && (!taken[at] || doubtless) {
+            pairs.insert(index, (at, found));
+            taken[at] = true;
+        }
+    }
+    pairs
 }

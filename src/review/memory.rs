@@ -26,6 +26,8 @@ pub struct Earlier<'a> {
     pub url: Option<&'a str>,
     /// Our thread, or the other bot's.
     pub thread: Option<&'a Thread>,
+    /// In its thread. A note has none, so there any later comment on the pull request counts.
+    pub answered_by_a_person: bool,
 }
 
 impl<'a> Earlier<'a> {
@@ -40,10 +42,6 @@ impl<'a> Earlier<'a> {
             State::Regressed => Track::Unknown(self.record.anchor.place.clone()),
             _ => follower.follow(&self.record.anchor),
         }
-    }
-
-    pub fn has_a_persons_reply(&self) -> bool {
-        self.thread.is_some_and(|thread| thread.replies.iter().any(|reply| !reply.author.is_bot()))
     }
 }
 
@@ -208,6 +206,12 @@ fn earlier<'a>(
     let mut unplaced: HashMap<&str, &Record> =
         ledger.findings.iter().map(|record| (record.id.as_str(), record)).collect();
     let (mut all, mut seen) = (Vec::new(), HashSet::new());
+    let by_a_person = |post: &&Post| !post.author.is_bot() && Marker::first(&post.body).is_none();
+    let last_comment = viewpoint.history.comments.iter().rfind(by_a_person).map(|post| post.created.as_str());
+    let answered = |thread: Option<&Thread>, since: &str| match thread {
+        Some(thread) => thread.replies.iter().any(|reply| by_a_person(&reply)),
+        None => last_comment.is_some_and(|at| at >= since),
+    };
     for (post, thread) in places {
         // Our own edit hides an earlier one by someone else. So a marker can end a finding only where every edit
         // of ours writes it anew: on the first line of a thread.
@@ -222,7 +226,15 @@ fn earlier<'a>(
             }
             let (title, body) = comment::read(text);
             let posted = (!post.tampered).then_some(posted);
-            all.push(Earlier { record, posted, title, body, url: Some(&post.url), thread });
+            all.push(Earlier {
+                record,
+                posted,
+                title,
+                body,
+                url: Some(&post.url),
+                thread,
+                answered_by_a_person: answered(thread, &post.created),
+            });
         }
     }
     for record in ledger.findings.iter().filter(|record| unplaced.contains_key(record.id.as_str())) {
@@ -231,7 +243,15 @@ fn earlier<'a>(
             thread.map_or(("", None), |thread| (thread.first.body.as_str(), Some(thread.first.url.as_str())));
         // Without its words, a fixed finding could only come back as an empty comment.
         if !(record.state.is_fixed() && record.title.is_empty() && body.is_empty()) {
-            all.push(Earlier { record: record.clone(), posted: None, title: record.title.clone(), body, url, thread });
+            all.push(Earlier {
+                record: record.clone(),
+                posted: None,
+                title: record.title.clone(),
+                body,
+                url,
+                thread,
+                answered_by_a_person: thread.is_some() && answered(thread, ""),
+            });
         }
     }
     for Earlier { record, thread, url, .. } in &mut all {

@@ -101,7 +101,7 @@ pub struct Plan {
     pub ledger_edit: Option<Edit>,
     /// A block with no blocker left.
     pub lift: Option<Dismiss>,
-    pub relabels: Vec<Edit>,
+    pub amendments: Vec<Edit>,
     pub closings: Vec<Closing>,
     /// The review's body once the threads are resolved. From then on, whoever reopens one is left in peace.
     pub closed_body: Option<String>,
@@ -208,7 +208,7 @@ pub fn plan(situation: &Situation, powers: Powers) -> Plan {
             holder.body.clone()
         }),
     };
-    plan.relabels = entries.iter().filter_map(Entry::relabel).collect();
+    plan.amendments = entries.iter().filter_map(|entry| entry.amendment(voice)).collect();
     plan.closings = entries.iter().filter_map(|entry| entry.closing(voice, head)).collect();
     if !plan.closings.is_empty() && plan.closings.iter().all(|closing| closing.can_resolve) {
         ledger.findings.iter_mut().for_each(|record| record.closing = false);

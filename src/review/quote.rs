@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::sanitise::REDACTED;
 use crate::diff::Mark;
 use crate::prompt::neutral::restore;
 use crate::text::squash;
@@ -94,7 +95,11 @@ pub fn readings(quote: &str) -> Vec<Reading> {
         let unfenced = text.lines().filter(|line| !line.trim_start().starts_with("```") && !line.starts_with("@@"));
         let unfenced = unfenced.collect::<Vec<_>>().join("\n");
         let stripped = unfenced.trim().trim_matches('`').lines().map(bare);
-        let stripped = stripped.flat_map(|line| line.split("...")).flat_map(|line| line.split(['…', '⋯']));
+        // An answer that has travelled between jobs has lost its secrets, so those are gaps like any other.
+        let stripped = stripped
+            .flat_map(|line| line.split("..."))
+            .flat_map(|line| line.split(REDACTED))
+            .flat_map(|line| line.split(['…', '⋯']));
         for lines in [text.lines().collect::<Vec<_>>(), stripped.collect()] {
             let lines: Vec<_> = lines.into_iter().map(squash).filter(|line| !line.is_empty()).collect();
             if !lines.is_empty() && all.iter().all(|known| known.lines != lines) {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::coverage::Coverage;
 use super::ground::{Claim, Ground, Located};
+use super::identity::is_of_code;
 use super::lifecycle::{Observation, Word, after_review};
 use super::marker::Record;
 use super::memory::Earlier;
@@ -33,7 +34,7 @@ pub fn settle(scene: &Scene, triage: &Triage, said: &[ThreadReport], coverage: &
         let locate = |report: &ThreadReport| ground.quote(report.evidence.as_deref()?, track.place().into());
         let verified = |report: &&ThreadReport| match report.status {
             ThreadStatus::Open => Word::Open,
-            ThreadStatus::Withdrawn if earlier.has_a_persons_reply() => Word::Withdrawn,
+            ThreadStatus::Withdrawn if earlier.answered_by_a_person => Word::Withdrawn,
             ThreadStatus::Fixed
                 if earlier.record.is_open() && shows_a_change(scene, earlier, track, report, locate(report)) =>
             {
@@ -42,8 +43,13 @@ pub fn settle(scene: &Scene, triage: &Triage, said: &[ThreadReport], coverage: &
             _ => Word::Silence,
         };
         let changed = matches!(track, Track::Changed(_));
+        let rechecked = is_of_code(&earlier.record.anchor.place, &earlier.record.rule);
         let seen = Observation {
-            word: if reports.is_empty() { said.iter().map(verified).max().unwrap_or_default() } else { Word::Open },
+            word: match reports {
+                [] if rechecked => Word::Fixed,
+                [] => said.iter().map(verified).max().unwrap_or_default(),
+                _ => Word::Open,
+            },
             rewritten: changed && coverage.has_read(scene.diff, &track.place().path),
             reposted: reports.iter().any(|item| matches!(item.fate, Fate::New { .. })),
         };
@@ -54,7 +60,7 @@ pub fn settle(scene: &Scene, triage: &Triage, said: &[ThreadReport], coverage: &
             record.anchor =
                 reported.or_else(quoted).unwrap_or_else(|| ground.unquoted(Claim::from(track.place())).anchor);
         }
-        if reports.iter().any(|item| matches!(item.fate, Fate::Raises(_))) {
+        if reports.iter().any(|item| matches!(item.fate, Fate::Raises(_) | Fate::Joins(_))) {
             record.severity = Severity::Blocking;
         }
         record.closing |= record.state.ended_by_us() && !earlier.record.state.ended_by_us();
@@ -63,7 +69,7 @@ pub fn settle(scene: &Scene, triage: &Triage, said: &[ThreadReport], coverage: &
     scene.memory.earlier.iter().zip(&triage.tracks).enumerate().map(settle_one).collect()
 }
 
-/// Whether the quoted code has come or gone since the finding was anchored, in the file where it was found.
+/// Whether the quoted code has come, gone or moved since the finding was anchored, in the file where it was found.
 fn shows_a_change(
     scene: &Scene,
     earlier: &Earlier,
@@ -72,6 +78,11 @@ fn shows_a_change(
     found: Option<Located>,
 ) -> bool {
     let Anchor { commit, place, .. } = &earlier.record.anchor;
+    // A fix may only indent or move its lines.
+    let touched = |found: &Located| scene.since.is_some_and(|since| since.touches(&found.anchor.place, &found.code));
+    if commit != scene.head && found.as_ref().is_some_and(touched) {
+        return true;
+    }
     let now = found.as_ref().map_or(&track.place().path, |found| &found.anchor.place.path);
     let then = if *now == track.place().path { &place.path } else { now };
     let texts =

@@ -1,13 +1,12 @@
 //! A finding's way from the model's answer to the pull request: ground, match, gate, ladder.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use super::ground::{Ground, Grounded};
-use super::identity::{Closeness, Match, Report};
+use super::identity::{Report, pair_up};
 use super::lifecycle::State;
 use super::memory::{Earlier, Memory};
-use super::subject::Likeness;
 use crate::answer::{Answer, Verdict};
 use crate::diff::Diff;
 use crate::diff::follow::{Follower, Track};
@@ -42,6 +41,8 @@ pub enum Fate<'a> {
     Repeat(usize),
     /// It repeats an open finding, which blocks from now on.
     Raises(usize),
+    /// It blocks, and probably repeats an open finding. Its words are added to that comment, in case it does not.
+    Joins(usize),
     /// The named bot said it first.
     Echo(&'a str, &'a Thread),
     Duplicate,
@@ -59,6 +60,7 @@ impl Fate<'_> {
             Self::New { .. } => "posted",
             Self::Repeat(_) => "repeat",
             Self::Raises(_) => "raised",
+            Self::Joins(_) => "joined",
             Self::Echo(..) => "other_bot",
             Self::Duplicate => "duplicate",
             Self::Ungrounded => "ungrounded",
@@ -76,6 +78,7 @@ impl Fate<'_> {
             Self::New { .. } => "posted: it was fixed and has come back".into(),
             Self::Repeat(_) => "dropped: it was posted before".into(),
             Self::Raises(_) => "posted before, and blocking from now on".into(),
+            Self::Joins(_) => "added to the comment that it probably repeats".into(),
             Self::Echo(bot, _) => format!("dropped: {bot} said it first"),
             Self::Duplicate => "dropped: the answer has it twice".into(),
             Self::Ungrounded => "dropped: the code that it quotes was not found".into(),
@@ -102,7 +105,7 @@ impl Item<'_> {
     /// Whether the gate's word on it could change the review.
     pub fn is_candidate(&self, binding: bool) -> bool {
         match self.fate {
-            Fate::New { .. } | Fate::Raises(_) => true,
+            Fate::New { .. } | Fate::Raises(_) | Fate::Joins(_) => true,
             Fate::Echo(..) => binding && self.proposed.severity == Severity::Blocking,
             _ => false,
         }
@@ -171,14 +174,11 @@ fn sort_out<'a>(
 ) -> Vec<Item<'a>> {
     let grounded: Vec<Option<Grounded>> = answer.findings.iter().map(|finding| ground.finding(finding)).collect();
     let is_new = |found: &Grounded| scene.since.is_some_and(|since| since.touches(&found.anchor.place, &found.code));
-    let reports = distinct(
-        grounded
-            .iter()
-            .enumerate()
-            .filter_map(|(index, found)| found.as_ref().map(|found| (index, Report::new(found, is_new(found))))),
-    );
-    let answered = answer.threads.iter().map(|report| report.id.trim()).collect();
-    let repeats = pair_up(&reports, &scene.memory.earlier, tracks, &answered);
+    let reports = grounded.iter().enumerate();
+    let reports =
+        reports.filter_map(|(index, found)| found.as_ref().map(|found| (index, Report::new(found, is_new(found)))));
+    let reports = distinct(reports, scene.settings.min_confidence);
+    let pairs = pair_up(&reports, &scene.memory.earlier, tracks, &answer.threads);
     let others = scene.memory.other_bots(scene.settings);
     // The fix may have come and gone since the last full review, so that the code looks old.
     let undone = |at: usize| {
@@ -186,7 +186,8 @@ fn sort_out<'a>(
     };
 
     let item = |(index, finding): (usize, &Finding)| {
-        let (verdict, repeats) = (verdicts.get(&index), repeats.get(&index).copied());
+        let (verdict, repeats) = (verdicts.get(&index), pairs.get(&index).map(|(at, _)| *at));
+        let doubtful = pairs.get(&index).is_some_and(|(_, found)| found.doubtful);
         let severity =
             verdict.and_then(|verdict| verdict.severity).map_or(finding.severity, |to| to.min(finding.severity));
         let known = repeats.map(|index| (index, &scene.memory.earlier[index].record));
@@ -198,6 +199,7 @@ fn sort_out<'a>(
         };
         let fate = match (reports.get(&index), known, dropped) {
             (None, _, _) if grounded[index].is_some() => Fate::Duplicate,
+            (_, Some((at, _)), None) if doubtful && severity == Severity::Blocking => Fate::Joins(at),
             (_, Some((at, record)), None)
                 if record.is_open() && severity == Severity::Blocking && record.severity < severity =>
             {
@@ -216,6 +218,12 @@ fn sort_out<'a>(
             }
         };
         let demoted = |found: Grounded| Grounded { finding: Finding { severity, ..found.finding }, ..found };
+        // A stale quote drops the finding, yet the model has still said that the earlier one is not fixed.
+        let named = |earlier: &Earlier| {
+            earlier.record.is_open() && finding.same_as.as_deref().map(str::trim) == Some(&earlier.record.id)
+        };
+        let repeats =
+            repeats.or_else(|| grounded[index].is_none().then(|| scene.memory.earlier.iter().position(named))?);
         Item { proposed: finding.clone(), grounded: grounded[index].clone().map(demoted), repeats, fate }
     };
     answer.findings.iter().enumerate().map(item).collect()
@@ -237,10 +245,13 @@ fn ladder<'a>(scene: &Scene, report: &Report, severity: Severity, returns: bool)
     }
 }
 
-/// Keeps the most severe, and then the surest, of the reports that say the same.
-fn distinct<'a>(reports: impl Iterator<Item = (usize, Report<'a>)>) -> BTreeMap<usize, Report<'a>> {
+/// Of the reports that say the same, keeps one that is sure enough, the most severe, and then the surest.
+fn distinct<'a>(reports: impl Iterator<Item = (usize, Report<'a>)>, enough: Confidence) -> BTreeMap<usize, Report<'a>> {
     let mut reports: Vec<_> = reports.collect();
-    reports.sort_by_key(|(_, report)| Reverse((report.grounded.finding.severity, report.grounded.finding.confidence)));
+    reports.sort_by_key(|(_, report)| {
+        let Finding { severity, confidence, .. } = report.grounded.finding;
+        Reverse((confidence >= enough, severity, confidence))
+    });
     let mut by_path: HashMap<&str, Vec<(usize, Report)>> = HashMap::new();
     for (index, report) in reports {
         let kept = by_path.entry(&report.place().path).or_default();
@@ -249,37 +260,4 @@ fn distinct<'a>(reports: impl Iterator<Item = (usize, Report<'a>)>) -> BTreeMap<
         }
     }
     by_path.into_values().flatten().collect()
-}
-
-/// The earlier finding that each report repeats. The best matches are made first, and an earlier finding takes
-/// a second report only when that leaves no doubt.
-fn pair_up(
-    reports: &BTreeMap<usize, Report>,
-    earlier: &[Earlier],
-    tracks: &[Track],
-    answered: &HashSet<&str>,
-) -> HashMap<usize, usize> {
-    let live = || earlier.iter().enumerate().filter(|(_, earlier)| earlier.record.state != State::Regressed);
-    let by_id: HashMap<&str, usize> = live().map(|(at, earlier)| (earlier.record.id.as_str(), at)).collect();
-    let mut by_path: HashMap<&str, Vec<usize>> = HashMap::new();
-    live().for_each(|(at, _)| by_path.entry(&tracks[at].place().path).or_default().push(at));
-
-    let mut matches: Vec<(Match, bool, usize, usize)> = Vec::new();
-    for (&index, report) in reports {
-        let named = report.grounded.finding.same_as.as_deref().and_then(|id| by_id.get(id.trim()));
-        for &at in by_path.get(report.place().path.as_str()).into_iter().flatten().chain(named) {
-            let found = report.matches(&earlier[at], &tracks[at], answered.contains(earlier[at].record.id.as_str()));
-            matches.extend(found.map(|found| (found, !earlier[at].record.state.is_fixed(), index, at)));
-        }
-    }
-    matches.sort_by_key(|&(found, unfixed, ..)| Reverse((unfixed, found)));
-    let (mut pairs, mut taken) = (HashMap::new(), vec![false; earlier.len()]);
-    for (found, _, index, at) in matches {
-        let doubtless = found.closeness == Closeness::Same && found.likeness == Likeness::Certain;
-        if !pairs.contains_key(&index) && (!taken[at] || doubtless) {
-            pairs.insert(index, at);
-            taken[at] = true;
-        }
-    }
-    pairs
 }

@@ -26,6 +26,8 @@ use crate::finding::{Confidence, Severity};
 
 /// Where a repository keeps its settings.
 pub const FILE: &str = ".github/review.yml";
+/// The rule of a finding about a fault in that file.
+pub const RULE: &str = "review-settings";
 
 const MAX_INLINE: usize = 50;
 const MAX_WAIT_SECONDS: u64 = 300;

@@ -9,6 +9,7 @@ mod converging;
 mod examples;
 mod fake;
 mod faults;
+mod identity;
 mod limits;
 mod local;
 mod manifest;

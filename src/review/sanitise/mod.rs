@@ -8,6 +8,7 @@ mod tests;
 use pulldown_cmark::{Event, Options, Parser, TagEnd};
 
 use crate::text::{one_line, printable};
+pub use secrets::REDACTED;
 use secrets::Secrets;
 
 /// A zero-width space. It breaks a mention or a marker, and readers don't see it.

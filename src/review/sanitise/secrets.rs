@@ -8,7 +8,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use regex::bytes::{Regex, RegexBuilder};
 
-const REDACTED: &str = "[redacted]";
+/// What stands in for a secret.
+pub const REDACTED: &str = "[redacted]";
 /// A shorter value is no secret, and hiding it would shred ordinary words.
 const MIN_SECRET_BYTES: usize = 6;
 
