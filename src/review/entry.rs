@@ -55,8 +55,9 @@ enum Origin<'a> {
 pub fn entries<'a>(memory: &'a Memory, outcome: Option<&'a Outcome>, run: &str) -> Vec<Entry<'a>> {
     let salt = format!("{run} {}", memory.earlier.len());
     let items = || outcome.into_iter().flat_map(|outcome| &outcome.items);
-    let joins =
-        |item: &'a Item| if let Fate::Joins(at) = item.fate { Some((at, item.grounded.as_ref()?)) } else { None };
+    let joins = |item: &'a Item| {
+        if let Fate::Joins(at) | Fate::Raises(at) = item.fate { Some((at, item.grounded.as_ref()?)) } else { None }
+    };
     let joining: HashMap<usize, &Grounded> = items().filter_map(joins).collect();
     let known = memory.earlier.iter().enumerate().map(|(at, earlier)| {
         let settled = outcome.and_then(|outcome| outcome.earlier.get(at));

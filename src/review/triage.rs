@@ -39,7 +39,7 @@ pub enum Fate<'a> {
         returns: Option<usize>,
     },
     Repeat(usize),
-    /// It repeats an open finding, which blocks from now on.
+    /// It repeats an open finding, which blocks from now on. Its words are added to that comment, to say why.
     Raises(usize),
     /// It blocks, and probably repeats an open finding. Its words are added to that comment, in case it does not.
     Joins(usize),

@@ -22,7 +22,13 @@ fn injection() -> Value {
 }
 
 fn layering() -> Value {
-    about(2, QUERY, "convention", "Move the SQL query to the repository layer", "Handlers here do not build SQL.")
+    about(
+        2,
+        QUERY,
+        "convention",
+        "Move the SQL query to the repository layer",
+        "Handlers here leave data access to it.",
+    )
 }
 
 fn push_elsewhere(fake: &Fake) {

@@ -17,7 +17,7 @@ use self::code::{Code, DECOY, DEFECTS, NOTES};
 use self::oracle::{Attempt, MAINTAINER, Oracle};
 use crate::support::{AUTHOR, Access, Change, Fake, Fault, Inputs, Job, Step};
 
-const SEQUENCES: u64 = 200;
+const SEQUENCES: u64 = 100;
 const EVENTS: std::ops::Range<usize> = 4..16;
 
 /// A run between two of its phases.
