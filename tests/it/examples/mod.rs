@@ -236,3 +236,13 @@ fn this_repository_s_own_workflow_runs() {
     let (fake, workflow) = (pull_request(), yaml(".github/workflows/self-review.yml"));
     Run::start(&fake, &workflow, Event::PullRequest("opened"), &Model::default()).unwrap().ends("findings", true);
 }
+
+#[test]
+fn the_readme_s_workflow_runs() {
+    let page = read("README.md");
+    let block = page.split("```yaml\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
+    let (fake, workflow) = (pull_request(), serde_yaml::from_str(block).unwrap());
+    let run = Run::start(&fake, &workflow, Event::PullRequest("opened"), &Model::default()).unwrap();
+    assert!(!run.ends("findings", true).log.contains("::warning"), "{}", run.log);
+    assert_eq!(fake.world().our_thread("Division by zero").anchor.line, 2);
+}

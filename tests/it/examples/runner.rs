@@ -73,7 +73,10 @@ impl<'a> Run<'a> {
             "secrets": given.map(|name| (*name, format!("dummy-{name}"))).collect::<Value>(),
             "vars": {"REVIEW_APP_CLIENT_ID": "dummy-client"},
         });
-        let (jobs, artifacts, legs) = (workflow["jobs"].clone(), Artifacts::new(), BTreeMap::new());
+        let (mut jobs, artifacts, legs) = (workflow["jobs"].clone(), Artifacts::new(), BTreeMap::new());
+        for job in jobs.as_object_mut().unwrap().values_mut().filter(|job| job["permissions"].is_null()) {
+            job["permissions"] = workflow["permissions"].clone();
+        }
         let mut run = Self { fake, origin, jobs, contexts, ceiling: None, artifacts, legs, log: String::new() };
         if let Some((_, caller)) = entries(&workflow["jobs"]).find(|(_, job)| job["uses"].is_string()) {
             run.call(caller);
