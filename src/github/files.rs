@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use futures_util::future::try_join_all;
+use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -12,6 +12,8 @@ use crate::diff::{Content, FileDiff, Patch, Status};
 /// GitHub lists no more files than this.
 pub const MAX_LISTED_FILES: usize = 3000;
 const PAGE: usize = 100;
+/// Leaves the client some room, so that a chain of requests, such as a log's, does not queue behind every page.
+const PAGES_AT_ONCE: usize = 12;
 /// A comparison lists no more files than this.
 const MAX_COMPARED_FILES: usize = 300;
 /// Patches past this, in all, are left out, and the review is partial.
@@ -91,8 +93,8 @@ impl GitHub {
             }
             Ok(files.into_iter().map(FileDiff::from).collect())
         };
-        let pages = try_join_all((1..=expected.clamp(1, MAX_LISTED_FILES).div_ceil(PAGE)).map(&read)).await?;
-        Ok((pages.into_iter().flatten().collect(), proven.get()))
+        let pages = stream::iter(1..=expected.clamp(1, MAX_LISTED_FILES).div_ceil(PAGE)).map(&read);
+        Ok((pages.buffered(PAGES_AT_ONCE).try_concat().await?, proven.get()))
     }
 
     async fn comparison(&self, from: &str, to: &str, query: &[(&str, usize)]) -> Result<WireComparison> {

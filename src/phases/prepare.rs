@@ -75,9 +75,9 @@ async fn prepare(step: &Step<'_>, state: &mut State, report: &mut Report) -> Res
     let own_job = step.env.own_job();
     let story = gather::story(&github, number, &own_job).shared();
     let review = pin!(review(step, &github, &request, state, story.clone(), report));
-    match select(review, story).await {
-        Either::Left((stage, _)) => stage,
-        Either::Right((_, review)) => review.await,
+    match select(story, review).await {
+        Either::Left((_, review)) => review.await,
+        Either::Right((stage, _)) => stage,
     }
 }
 
