@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use super::{Error, Result};
+use super::{Error, Result, tls};
 
 /// Well inside GitHub's secondary limit of 100.
 const MAX_CONCURRENT: usize = 16;
@@ -48,10 +48,8 @@ pub struct Network {
 
 impl Network {
     pub fn new(patience: Patience) -> Result<Self> {
-        // It fails only when a provider is installed already.
-        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, and is far smaller and quicker to build")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
         let http = reqwest::Client::builder()
+            .tls_backend_preconfigured(tls::config().map_err(|error| Error::Barred(error.to_string()))?)
             .user_agent(concat!("review-action/", env!("CARGO_PKG_VERSION")))
             // The address of a log is signed, and a second redirect would pass it on.
             .referer(false)

@@ -7,6 +7,7 @@ mod files;
 mod history;
 mod lookups;
 mod refusal;
+mod tls;
 mod wire;
 mod writes;
 

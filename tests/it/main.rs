@@ -20,4 +20,5 @@ mod sample;
 mod scene;
 mod setup;
 mod simulation;
+mod tls;
 mod verdicts;
