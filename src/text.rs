@@ -4,7 +4,18 @@ use sha2::{Digest, Sha256};
 
 /// Code without its white space and control characters, for comparing lines however they are laid out.
 pub fn squash(text: &str) -> String {
-    text.chars().filter(|&c| !(c.is_whitespace() || c.is_control() || c == '\u{feff}' || is_picture(c))).collect()
+    text.chars().filter(|&c| is_ink(c)).collect()
+}
+
+/// A quick hash (FNV-1a) of [`squash`]'s result, which is not built. Different texts can share one.
+pub fn squashed_key(text: &str) -> u64 {
+    let step = |key: u64, c: char| (key ^ u64::from(c)).wrapping_mul(0x100_0000_01b3);
+    text.chars().filter(|&c| is_ink(c)).fold(0xcbf2_9ce4_8422_2325, step)
+}
+
+#[inline]
+fn is_ink(c: char) -> bool {
+    c.is_ascii_graphic() || !(c.is_ascii() || c.is_whitespace() || c.is_control() || c == '\u{feff}' || is_picture(c))
 }
 
 fn is_picture(c: char) -> bool {
@@ -14,6 +25,9 @@ fn is_picture(c: char) -> bool {
 /// Text with LF line ends, and other control characters shown as their Unicode pictures.
 /// A NUL would end an environment variable, and an escape would steer a terminal.
 pub fn printable(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..|b'\n'| b'\t')) {
+        return text.to_owned();
+    }
     let show = |c: char| match c {
         '\n' | '\t' => c,
         '\0'..='\x1f' => char::from_u32(0x2400 + c as u32).unwrap_or(c),
@@ -72,6 +86,8 @@ mod tests {
         let code = "a\0 =\x1b 1\r\n";
         assert_eq!(printable(code), "a␀ =␛ 1\n");
         assert_eq!(squash(&printable(code)), squash(code));
+        assert_eq!(squashed_key(&printable(code)), squashed_key("a=1"));
+        assert_ne!(squashed_key(code), squashed_key("a=2"));
     }
 
     #[test]

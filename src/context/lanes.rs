@@ -55,7 +55,8 @@ pub fn pick(files: &[&FileDiff], depth: Depth, guided: bool) -> Vec<Lane> {
     }
     let mut picked = BTreeSet::new();
     let mut call = |word: &str| picked.extend(callers.get(word).into_iter().flatten());
-    let of_kind = |kind| files.iter().copied().filter(move |file| Kind::of(&file.path) == kind);
+    let kinds: Vec<_> = files.iter().map(|file| (Kind::of(&file.path), *file)).collect();
+    let of_kind = |kind| kinds.iter().filter(move |(own, _)| *own == kind).map(|(_, file)| *file);
     let (lines, new_files) =
         (changed_lines(of_kind(Kind::Code)), of_kind(Kind::Code).filter(|f| f.status == Status::Added).count());
     let conditions = [

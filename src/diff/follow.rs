@@ -15,7 +15,7 @@ use super::patch::align;
 use super::sources::{Key, Source, Sources, Text};
 use super::{Diff, FileDiff, Mark, Row, Status};
 use crate::finding::Side;
-use crate::text::squash;
+use crate::text::squashed_key;
 
 /// Lines on each side that make a line's surroundings.
 const NEIGHBOURS: usize = 3;
@@ -50,8 +50,8 @@ pub struct Follower<'a> {
     diff: &'a Diff,
     sources: &'a Sources,
     alignments: RefCell<HashMap<(Key, String), Alignment>>,
-    /// For each line of the diff's new side, the files that show it.
-    shown_in: OnceCell<HashMap<String, Vec<&'a FileDiff>>>,
+    /// Each line of the diff's new side, as its key and the index of its file, in order.
+    shown_in: OnceCell<Vec<(u64, usize)>>,
 }
 
 /// The old text and the lines in it that are followed.
@@ -138,20 +138,20 @@ impl<'a> Follower<'a> {
         old.and_then(|old| self.renamed_to(&anchor.commit, old)).unwrap_or(path)
     }
 
-    fn shown_in(&self, line: &str) -> &[&'a FileDiff] {
+    /// The files whose new side may show this line. Callers check by reading them.
+    fn shown_in(&self, line: &str) -> impl Iterator<Item = &'a FileDiff> {
+        let files = self.diff.files();
         let index = self.shown_in.get_or_init(|| {
-            let mut index: HashMap<String, Vec<&FileDiff>> = HashMap::new();
-            for file in self.diff.files() {
-                for row in file.rows().filter(|row| row.mark != Mark::Removed) {
-                    let files = index.entry(squash(row.text)).or_default();
-                    if !files.last().is_some_and(|last| std::ptr::eq(*last, file)) {
-                        files.push(file);
-                    }
-                }
-            }
+            let rows = files.iter().enumerate().flat_map(|(at, file)| file.rows().map(move |row| (row, at)));
+            let shown = rows.filter(|(row, _)| row.mark != Mark::Removed);
+            let mut index: Vec<_> = shown.map(|(row, at)| (squashed_key(row.text), at)).collect();
+            index.sort_unstable();
+            index.dedup();
             index
         });
-        index.get(line).filter(|_| !line.is_empty()).map_or(&[], Vec::as_slice)
+        let (key, blank) = (squashed_key(line), line.is_empty());
+        let from = index[index.partition_point(|entry| entry.0 < key)..].iter();
+        from.take_while(move |entry| entry.0 == key && !blank).map(move |entry| &files[entry.1])
     }
 
     /// GitHub reports renames against the base only, so one between two pushes is found by content:
@@ -159,7 +159,7 @@ impl<'a> Follower<'a> {
     fn renamed_to(&self, commit: &str, old: &Text) -> Option<&'a str> {
         let mut shared: HashMap<&str, usize> = HashMap::new();
         let lines: HashSet<&String> = old.squashed().iter().collect();
-        for file in lines.iter().flat_map(|line| self.shown_in(line).iter().take(MAX_CANDIDATES)) {
+        for file in lines.iter().flat_map(|line| self.shown_in(line).take(MAX_CANDIDATES)) {
             *shared.entry(&file.path).or_default() += 1;
         }
         let mut ranked: Vec<_> = shared.into_iter().collect();
@@ -240,7 +240,7 @@ impl<'a> Follower<'a> {
     /// Where the code has newly appeared, in its own file or another.
     fn moved(&self, anchor: &Anchor, origin: &Origin, home: &str, own: (&'a [String], Alignment)) -> Option<Place> {
         let first = origin.lines[origin.range.clone()].iter().find(|line| !line.is_empty())?;
-        let others = self.shown_in(first).iter().filter(|file| file.path != home).take(MAX_CANDIDATES);
+        let others = self.shown_in(first).filter(|file| file.path != home).take(MAX_CANDIDATES);
         let others = others.filter_map(|file| {
             let (old, new) = (self.lines(&anchor.commit, &file.path), self.lines(self.head, &file.path));
             let ops = self.alignment(Key::new(&anchor.commit, &file.path), old?, &file.path, new?);

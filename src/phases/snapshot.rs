@@ -18,6 +18,7 @@ use crate::pull::{Check, Dismissal, History, Pull};
 use crate::review::ground::Ground;
 use crate::review::memory::{Memory, Viewpoint};
 use crate::review::outcome::{Outcome, judge};
+use crate::review::subject;
 use crate::review::triage::Scene;
 
 /// Following a renamed file takes three.
@@ -58,6 +59,7 @@ impl<'a> Snapshot<'a> {
         work: &Work,
         patient: bool,
     ) -> Result<Self, Fault> {
+        tokio::task::spawn_blocking(subject::load_lexicon);
         let mut sources = Sources::default();
         let ground = Ground::new(&task.head, &task.diff, &sources);
         work.answer.findings.iter().for_each(|finding| drop(ground.finding(finding)));

@@ -11,6 +11,7 @@ const CREDENTIALS_BYTES: usize = 700;
 /// For the arguments that the workflow adds.
 const USER_BYTES: usize = 4096;
 
+#[inline(always)]
 fn char_cost(c: char) -> usize {
     match c {
         '"' | '\\' | '\u{8}' | '\t' | '\n' | '\u{c}' | '\r' => 2,

@@ -10,6 +10,7 @@ mod prose;
 mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use lexicon::{LEXICON, Term, hash};
 
@@ -24,6 +25,11 @@ const NAME_AS_CUE: f32 = 0.5;
 const SURE: f32 = 1.0;
 /// Added to the squared length of the words, so that one shared word does not make two short texts alike.
 const DOUBT: f32 = 2.0;
+
+/// Does now what the first comparison would have to: it takes a few milliseconds.
+pub fn load_lexicon() {
+    LazyLock::force(&LEXICON);
+}
 
 /// How alike two findings are, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
