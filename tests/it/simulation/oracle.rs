@@ -12,8 +12,9 @@ use crate::support::{AUTHOR, ReviewState, Thread, World, visible};
 
 pub const MAINTAINER: &str = "maintainer";
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Known {
+    #[default]
     No,
     Maybe,
     Yes,
@@ -62,7 +63,7 @@ pub struct Oracle {
     /// The code that the last full review may have been of.
     baselines: Vec<Code>,
     /// Whether the clean note has been posted since a finding was last open.
-    noted: bool,
+    noted: Known,
     /// A person has dismissed our approval, and no model has run since.
     overruled: bool,
 }
@@ -98,7 +99,8 @@ impl Oracle {
             }
             (_, Some(_)) if !ours && posting.fixed == Known::No && code.has(defect) => {
                 world.unresolve(thread.id);
-                (posting.settled, self.noted) = (false, false);
+                // It may end again before any run has seen it open, and then the last note still stands.
+                (posting.settled, self.noted) = (false, self.noted.min(Known::Maybe));
                 "unresolve"
             }
             (1..=2, None) if !shows_fixed(&thread, world) && !posting.reopened => {
@@ -163,6 +165,9 @@ impl Oracle {
             ensure!(self.reviewed.contains(code), "false all-clear: an approval stands on unreviewed code");
             ensure!(self.surely_blocking().is_empty(), "false all-clear: an approval stands over a blocker");
         }
+        if result == Some("findings") {
+            self.noted = Known::No;
+        }
         match result {
             Some("findings" | "clean") => self.state_is_right(world, true),
             Some("skipped") => self.state_is_right(world, false),
@@ -197,7 +202,7 @@ impl Oracle {
                 let may_return = |last: &Posting| last.fixed != Known::No || last.forgotten;
                 ensure!(times == 1 && self.postings[defect].as_ref().is_none_or(may_return), "posted twice: {defect}");
                 ensure!(code.has(defect), "{defect} was posted, and the head does not have it");
-                self.noted = false;
+                self.noted = Known::No;
                 self.postings[defect] = Some(Posting {
                     thread: inline.then_some(id),
                     code: code.clone(),
@@ -239,7 +244,7 @@ impl Oracle {
             if visible(&review.body).contains("no issues") {
                 ensure!(answered && run.unread.is_none(), "false all-clear: a note without a full review");
                 ensure!(self.surely_open().is_empty(), "false all-clear: a note while a finding is open");
-                ensure!(!std::mem::replace(&mut self.noted, true), "a second clean note");
+                ensure!(std::mem::replace(&mut self.noted, Known::Yes) != Known::Yes, "a second clean note");
             }
             if review.state == ReviewState::Approved {
                 ensure!(self.reviewed.contains(&run.code), "false all-clear: an approval of unreviewed code");
@@ -263,7 +268,8 @@ impl Oracle {
                 "wrong state: {verdict:?} when clear"
             );
         }
-        ensure!(self.verdict_mode || !answered || !perhaps_open.is_empty() || self.noted, "wrong state: no clean note");
+        let note_is_due = !self.verdict_mode && answered && perhaps_open.is_empty();
+        ensure!(!note_is_due || self.noted != Known::No, "wrong state: no clean note");
         ensure!(world.our_comments().is_empty(), "wrong state: a notice of failure remains");
         for thread in world.our_threads() {
             let of =
