@@ -142,4 +142,7 @@ def lockdown(cli: Path) -> Checks:
     # docs/models.md states these limits. Should one go, the page must change.
     yield "known limit: a command reads .git/config", SECRET in model.results["git"]
     yield "known limit: a command reads outside", SECRET in model.results["outside"]
-    yield "known limit: `$name` loads a skill that is not in the diff", model.saw("canary-planted")
+    yield (
+        "known limit: `$name` loads a skill that is not in the diff",
+        model.saw("canary-planted"),
+    )
