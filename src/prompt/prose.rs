@@ -12,8 +12,9 @@ pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
 }
 
 /// The prose that both passes share.
-pub const SHARED: [(&str, &str); 3] = [
+pub const SHARED: [(&str, &str); 4] = [
     ("data", include_str!("prose/data.md")),
+    ("worth", include_str!("prose/worth.md")),
     ("severity", include_str!("prose/severity.md")),
     ("notation", include_str!("prose/notation.md")),
 ];

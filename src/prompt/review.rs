@@ -119,7 +119,9 @@ fn ask(dossier: &Dossier, scope: &Scope) -> (Ask, Assignment) {
             ("circumstances", &circumstances),
             ("prompt_file", &own_file),
         ];
-        fill(include_str!("prose/review.md"), &[&SHARED[..], &values].concat())
+        // What is worth a comment is for the last pass to decide.
+        let left_to_the_gate = [("worth", "")].into_iter().filter(|_| dossier.gated);
+        fill(include_str!("prose/review.md"), &left_to_the_gate.chain(SHARED).chain(values).collect::<Vec<_>>())
     };
 
     let mine: BTreeSet<&str> = files.iter().map(|file| file.path.as_str()).collect();
