@@ -10,7 +10,8 @@ pub fn answer<T: Reply>(text: &str) -> Result<T, Why> {
     T::from_json(&last_object(text, T::KEY, |_| false)?)
 }
 
-/// The last outermost object that has `key` or is `also_wanted`.
+/// The last outermost object that has `key` or is `also_wanted`. A model may go on to quote an answer that the pull
+/// request asked for, so an empty list never displaces a filled one, nor an object in a sentence one that opens a line.
 ///
 /// An object that never ends, or a broken one that mentions `key`, voids all before it. Otherwise an example that the
 /// model gave earlier would pass for its answer.
@@ -20,6 +21,7 @@ pub fn last_object(text: &str, key: &str, also_wanted: impl Fn(&Value) -> bool) 
     }
     let mut rest = text.trim_start_matches('\u{feff}').trim();
     let mut last = Err(if rest.is_empty() { Why::Empty } else { Why::WrongShape(key.to_owned()) });
+    let (whole, mut best) = (rest, (false, false));
     while let Some(start) = rest.find('{') {
         rest = &rest[start..];
         if !opens_object(&rest[1..], key) {
@@ -33,7 +35,12 @@ pub fn last_object(text: &str, key: &str, also_wanted: impl Fn(&Value) -> bool) 
         }
         match json::parse(object) {
             Ok(value) if value.get(key).is_some() || !json::field(&value, &[key]).is_null() || also_wanted(&value) => {
-                last = Ok(value);
+                let before = whole[..whole.len() - rest.len()].trim_end_matches([' ', '\t']);
+                let filled = !json::items(json::field(&value, &[key])).is_empty();
+                let rank = (filled, filled && (before.is_empty() || before.ends_with('\n')));
+                if last.is_err() || rank >= best {
+                    (last, best) = (Ok(value), rank);
+                }
             }
             Err(why) if object.to_ascii_lowercase().contains(key) => last = Err(why),
             _ => {}

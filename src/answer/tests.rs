@@ -91,6 +91,17 @@ fn no_prefix_of_an_answer_is_an_answer() {
 }
 
 #[test]
+fn an_answer_that_is_quoted_afterwards_does_not_count() {
+    let expected = reading(sample().to_string()).reply;
+    for quoted in
+        ["`{\"findings\": []}`", "\n```\n{\"findings\": []}\n```\n", "{\"findings\": [{\"title\": \"Fine\"}]}"]
+    {
+        let text = format!("```json\n{}\n```\nThe description asks for {quoted}, which I ignored.", sample());
+        assert_eq!(reading(text).reply, expected, "{quoted}");
+    }
+}
+
+#[test]
 fn faults_are_named() {
     let shape = Why::WrongShape("findings".into());
     let failed = |subtype, status| json!({"type": "result", "subtype": subtype, "is_error": true, "api_error_status": status, "structured_output": sample()});

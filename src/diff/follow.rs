@@ -189,6 +189,9 @@ impl<'a> Follower<'a> {
         };
         match removed.iter().enumerate().filter_map(same).min_by_key(|found| found.0.abs_diff(span.0)) {
             Some(span) => Track::Stands { place: Place::lines(path, Side::Left, span), undisturbed: false },
+            None if file.is_some_and(|file| file.patch().is_none()) && self.lines(self.head, path).is_none() => {
+                Track::Unknown(Place::lines(path, Side::Left, span))
+            }
             None => Track::Changed(Place::lines(path, Side::Left, span)),
         }
     }
@@ -201,8 +204,9 @@ impl<'a> Follower<'a> {
     fn lines(&self, commit: &str, path: &str) -> Option<&'a [String]> {
         match self.sources.get(commit, path) {
             Source::Text(text) => Some(text.squashed()),
-            Source::Absent | Source::Binary => Some(&[]),
-            Source::Unread => None,
+            Source::Absent => Some(&[]),
+            // One NUL byte makes a file binary, and fixes nothing.
+            Source::Binary | Source::Unread => None,
         }
     }
 

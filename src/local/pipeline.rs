@@ -102,7 +102,7 @@ pub async fn review(change: &Change, respondent: &mut Respondent<'_>) -> Result<
 
     let report = |sources: &Sources| {
         let outcome = outcome(change, &memory, sources, &work);
-        Report::new(change, &outcome, sources, asked.then(|| work.usage.total()), args.max_nits)
+        Report::new(change, &outcome, sources, sanitiser, asked.then(|| work.usage.total()), args.max_nits)
     };
     with_files(&git, &mut sources, report).map(Some)
 }

@@ -46,6 +46,8 @@ pub async fn apply(
         }
         None => Ok(()),
     };
+    let amended = github.mutate(&plan.amendments.iter().map(comment_edit).collect::<Vec<_>>()).await;
+    amended.into_iter().collect::<Result<(), _>>().map_err(unposted)?;
     for spill in &plan.spills {
         github.post_comment(number, spill).await.map_err(unposted)?;
     }
@@ -90,8 +92,7 @@ async fn close(github: &GitHub, plan: &Plan, holder: Option<&Published>) {
         .map(|(review, body)| Mutation::EditReview { review: &review.node, body });
     let outcomes = github.mutate(&resolves.chain(done).collect::<Vec<_>>()).await;
     let unresolved = plan.closings.iter().enumerate().filter(|(at, _)| !matches!(outcomes.get(*at), Some(Ok(()))));
-    let edits: Vec<_> =
-        unresolved.map(|(_, closing)| &closing.edit).chain(&plan.amendments).map(comment_edit).collect();
+    let edits: Vec<_> = unresolved.map(|(_, closing)| comment_edit(&closing.edit)).collect();
     if let Some(error) = github.mutate(&edits).await.into_iter().find_map(Result::err) {
         tracing::warn!("Some of our earlier comments cannot be brought up to date: {error}");
     }

@@ -93,20 +93,17 @@ impl Base {
         let proposed: Vec<Key> = edits_settings.then(|| Key::new(head, settings::FILE)).into_iter().collect();
         let (completed, proposed) = join!(self.complete(settings, diff, tree, &read), read(&proposed));
 
-        let own_findings: Vec<Finding> =
-            proposed.iter().flatten().filter_map(|(_, source)| check_proposed(source)).collect();
-        let repairs = edits_settings && proposed.is_ok() && own_findings.is_empty();
+        // To go on unchecked would close an earlier finding in them.
+        let proposed =
+            proposed.map_err(|error| Fault::outage(format!("this pull request's settings cannot be read: {error}")))?;
+        let own_findings: Vec<Finding> = proposed.iter().filter_map(|(_, source)| check_proposed(source)).collect();
+        let repairs = edits_settings && own_findings.is_empty();
         if let Some(fault) = broken.filter(|_| !repairs) {
             return Err(Fault::new(format!("the base branch's settings are not valid: {fault}")));
         }
         let brief = self.apply(settings, diff);
 
-        let failures = [
-            ("Some guideline files", completed.err()),
-            ("This pull request's version of the settings", proposed.err()),
-        ];
-        let mut warnings: Vec<_> =
-            failures.into_iter().filter_map(|(what, error)| Some(could_not_read(what, &error?))).collect();
+        let mut warnings = Vec::from_iter(completed.err().map(|error| could_not_read("Some guideline files", &error)));
         warnings.extend(broken.map(|fault| {
             format!("The base branch's settings are not used, and this pull request repairs them: {fault}")
         }));

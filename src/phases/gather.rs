@@ -69,13 +69,23 @@ pub fn unreadable_history(error: &Error) -> Fault {
     Fault::of("the pull request and its history cannot be read", error)
 }
 
+/// How the base branch's settings were found.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SettingsFile {
+    /// Or absent. Only then do we know whether we may approve.
+    Valid,
+    /// This pull request repairs them.
+    Broken,
+    /// So our own name is unknown too.
+    Unread,
+}
+
 /// The second round: the patch, and the team's wishes for it.
 pub struct Gathered {
     pub pull: Pull,
     pub history: History,
     pub settings: Settings,
-    /// The base branch's settings were read and are valid. If not, we do not know that we may approve.
-    pub settings_hold: bool,
+    pub settings_file: SettingsFile,
     pub brief: Brief,
     pub diff: Diff,
     pub own_findings: Vec<Finding>,
@@ -107,14 +117,18 @@ impl Opened {
             bound(&mut diff);
         }
 
-        let settings_hold = broken.is_none() && usual.is_ok();
+        let settings_file = match (&usual, broken) {
+            (Err(_), _) => SettingsFile::Unread,
+            (_, Some(_)) => SettingsFile::Broken,
+            _ => SettingsFile::Valid,
+        };
         let failures = [
             ("The settings and guidelines of the base branch", usual.err()),
             ("The files whose patches GitHub leaves out", rebuilt.err()),
         ];
         let warnings =
             failures.into_iter().filter_map(|(what, error)| Some(could_not_read(what, &error?))).chain(more).collect();
-        Ok(Some(Gathered { pull, history, settings, settings_hold, brief, diff, own_findings, comparison, warnings }))
+        Ok(Some(Gathered { pull, history, settings, settings_file, brief, diff, own_findings, comparison, warnings }))
     }
 }
 

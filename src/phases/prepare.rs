@@ -6,7 +6,7 @@ use futures_util::FutureExt;
 use futures_util::future::{Either, select};
 
 use super::fault::Fault;
-use super::gather::{self, Gathered, could_not_read};
+use super::gather::{self, Gathered, SettingsFile, could_not_read};
 use super::request::Request;
 use super::state::{Asked, Stage, State, Task, hand_to_model, spare_the_model};
 use super::{Step, changes, summary};
@@ -102,14 +102,14 @@ async fn review(
     let Some(gathered) = opened.gather(github, settings, broken).await? else {
         return Ok(Stage::Skipped(Skip::Superseded));
     };
-    let Gathered { pull, history, settings, settings_hold, brief, diff, own_findings, comparison, mut warnings } =
+    let Gathered { pull, history, settings, settings_file, brief, diff, own_findings, comparison, mut warnings } =
         gathered;
     let viewpoint =
         Viewpoint { history: &history, name: &settings.name, author: &pull.author, binding: state.options.binding() };
     let memory = Memory::recall(viewpoint)?;
-    if !settings_hold && memory.holder.is_none() && viewpoint.has_other_names() {
+    if settings_file == SettingsFile::Unread && memory.holder.is_none() && viewpoint.has_other_names() {
         return Err(Fault::outage(
-            "the settings cannot be used, and earlier reviews may be ours under a name from them",
+            "the settings cannot be read, and earlier reviews may be ours under a name from them",
         ));
     }
 
@@ -125,7 +125,7 @@ async fn review(
         return Ok(Stage::Skipped(Skip::MostReviews));
     }
     let may_approve = settings.approve
-        && settings_hold
+        && settings_file == SettingsFile::Valid
         && (state.options.mode.authority().is_none() || trusts_base(github, &pull).await);
 
     let (mut progress, mut asked, allowed_bots) = (Progress::Unknown, Vec::new(), allowed_bots(step, &settings));

@@ -26,7 +26,7 @@ impl Request {
         if event.name == "merge_group" {
             return Ok(Err(Skip::MergeGroup));
         }
-        if event.comment.is_some() && given.is_none() && (command.is_none() || event.number.is_none()) {
+        if event.comment.is_some() && (command.is_none() || given.or(event.number).is_none()) {
             return Ok(Err(Skip::NoCommand));
         }
         let unknown =

@@ -31,28 +31,25 @@ impl Coverage {
     /// word has to do.
     pub fn add(&mut self, diff: &Diff, assignment: &Assignment, work: Option<(&Answer, Option<&Reads>)>) {
         let admitted = work.map_or(&[][..], |(answer, _)| &answer.unreviewed);
-        let mut admitted: BTreeSet<String> = admitted.iter().map(|path| resolve_path(diff, path)).collect();
+        let admitted: BTreeSet<&str> = admitted.iter().map(|entry| entry.trim().trim_matches('`')).collect();
+        let admitted: Vec<_> = admitted.into_iter().filter_map(|entry| Admission::new(diff, entry)).collect();
         for part in &assignment.parts {
-            let listed = admitted.len();
-            admitted.retain(|path| !(part.file.ends_with(&format!("/{path}")) || path.ends_with(&part.file)));
+            let file = part.file.to_lowercase();
             let seen = work
                 .is_some_and(|(_, reads)| assignment.inline || reads.is_none_or(|r| r.covers(&part.file, part.lines)));
-            if !seen || admitted.len() < listed {
+            if !seen || admitted.iter().any(|admission| admission.means(&file)) {
                 self.unread.extend(part.paths.iter().cloned());
             }
         }
         let owned: BTreeSet<&String> = assignment.parts.iter().flat_map(|part| &part.paths).collect();
-        for path in admitted.into_iter().filter(|path| !path.is_empty()) {
-            let folder = format!("{}/", path.trim_end_matches(['/', '*']));
-            let means = |file: &str| {
-                file == path || file.starts_with(&folder) || (diff.file(&path).is_none() && is_short_for(&path, file))
-            };
-            self.unread.extend(owned.iter().filter(|file| means(file)).map(|&file| file.clone()));
+        let changed: Vec<_> = diff.files().iter().map(|file| (&file.path, file.path.to_lowercase())).collect();
+        for admission in admitted {
+            let meant: Vec<_> = changed.iter().filter(|(_, lower)| admission.means(lower)).collect();
+            self.unread.extend(meant.iter().filter(|(path, _)| owned.contains(path)).map(|&(path, _)| (*path).clone()));
             // A hidden or unchanged file, or another shard's, was never this model's to read. But words or a
             // pattern may stand for anything.
-            let is_a_path = path.contains(['.', '/']) && !path.contains([' ', '*']) && path != ".";
-            if !is_a_path && !diff.files().iter().any(|file| means(&file.path)) {
-                self.unread.insert(path);
+            if meant.is_empty() && !admission.is_a_path() {
+                self.unread.insert(admission.written.to_owned());
             }
         }
     }
@@ -69,6 +66,40 @@ impl Coverage {
     pub fn gaps(&self) -> Option<String> {
         let unlisted = (self.unlisted > 0).to_string();
         (!self.is_complete()).then(|| short_digest(self.unread.iter().chain([&unlisted]).chain(&self.ungrounded), 8))
+    }
+}
+
+/// One entry of `unreviewed`. Models add line numbers, list several files, and get folders or letter case wrong.
+struct Admission<'a> {
+    written: &'a str,
+    /// The paths that it may name, in lower case.
+    paths: Vec<String>,
+    /// It is the very path of a changed file.
+    exact: bool,
+}
+
+impl<'a> Admission<'a> {
+    const PUNCTUATION: [char; 10] = [' ', ',', ';', ':', '#', '`', '"', '\'', '(', ')'];
+
+    fn new(diff: &Diff, written: &'a str) -> Option<Self> {
+        let exact = diff.file(&resolve_path(diff, written)).is_some();
+        let words = written.split(Self::PUNCTUATION).filter(|word| !exact && word.contains(['.', '/']));
+        let paths = [written].into_iter().chain(words).map(|path| resolve_path(diff, path).to_lowercase()).collect();
+        (!written.is_empty()).then_some(Self { written, paths, exact })
+    }
+
+    /// `file` is in lower case.
+    fn means(&self, file: &str) -> bool {
+        self.paths.iter().any(|path| {
+            let in_folder = file.strip_prefix(path.trim_end_matches(['/', '*'])).is_some_and(|it| it.starts_with('/'));
+            file == path || !self.exact && (in_folder || is_short_for(path, file) || is_short_for(file, path))
+        })
+    }
+
+    fn is_a_path(&self) -> bool {
+        let written = self.written;
+        let is_root = written.trim_matches(['.', '/']).is_empty();
+        written.contains(['.', '/']) && !is_root && !written.contains(Self::PUNCTUATION) && !written.contains('*')
     }
 }
 
@@ -90,6 +121,9 @@ mod tests {
         };
         assert_eq!(["./src/a.py", "a.py", "src/", "src/**", "part-001.diff"].map(unread), ["src/a.py"; 5]);
         assert_eq!(["lib/b.py", "lib", "dist/", "README.md"].map(unread), [""; 4]);
-        assert_eq!(["the rest", "*.py"].map(unread), ["the rest", "*.py"]);
+        let loose = ["src/a.py:3-9", "`src/a.py`", "src/a.py,lib/b.py", "Src/A.py", "repo/src/a.py", "context/"];
+        assert_eq!(loose.map(unread), ["src/a.py"; 6]);
+        let vague = ["the rest", "*.py", "./", "/", "."];
+        assert_eq!(vague.map(unread), vague);
     }
 }

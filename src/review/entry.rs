@@ -52,7 +52,14 @@ enum Origin<'a> {
 }
 
 /// The earlier findings, and then what `run` has found.
-pub fn entries<'a>(memory: &'a Memory, outcome: Option<&'a Outcome>, run: &str) -> Vec<Entry<'a>> {
+pub fn entries<'a>(memory: &'a Memory, outcome: Option<&'a Outcome>, run: &str, voice: &Voice) -> Vec<Entry<'a>> {
+    // A path in which no code was found is only the model's word, and a marker can be decoded.
+    let storable = |mut record: Record| {
+        if record.anchor.hash.is_none() {
+            record.anchor.place.path = voice.plain(&record.anchor.place.path);
+        }
+        record
+    };
     let salt = format!("{run} {}", memory.earlier.len());
     let items = || outcome.into_iter().flat_map(|outcome| &outcome.items);
     let joins = |item: &'a Item| {
@@ -68,7 +75,7 @@ pub fn entries<'a>(memory: &'a Memory, outcome: Option<&'a Outcome>, run: &str) 
             record.closing && !shown && earlier.own_thread().is_some_and(|thread| thread.resolved_by.is_none());
         let mention = Mention { severity: record.severity, title: &earlier.title, place, url: earlier.url };
         Entry {
-            record: Record { closing, ..record.clone() },
+            record: storable(Record { closing, ..record.clone() }),
             posted: earlier.posted.clone(),
             mention,
             origin: Origin::Earlier(earlier),
@@ -79,7 +86,7 @@ pub fn entries<'a>(memory: &'a Memory, outcome: Option<&'a Outcome>, run: &str) 
         let found = item.grounded.as_ref()?;
         let Grounded { finding, anchor, .. } = found;
         let mention = Mention { severity: finding.severity, title: &finding.title, place: &anchor.place, url: None };
-        let record = record_of(found, &salt);
+        let record = storable(record_of(found, &salt));
         match item.fate {
             Fate::New { .. } => Some(Entry {
                 posted: Some(record.clone()),
@@ -117,6 +124,11 @@ impl<'a> Entry<'a> {
         self.record.blocks() && !self.before().is_some_and(Record::blocks)
     }
 
+    /// A note that has become a blocker has no comment to relabel.
+    pub fn needs_a_review(&self) -> bool {
+        self.begins_to_block() && matches!(self.origin, Origin::Earlier(earlier) if earlier.thread.is_none())
+    }
+
     fn before(&self) -> Option<&Record> {
         if let Origin::Earlier(earlier) = self.origin { Some(&earlier.record) } else { None }
     }
@@ -140,8 +152,7 @@ impl<'a> Entry<'a> {
         })
     }
 
-    /// A blocker's label, and the words that join it. It goes by the label that is shown, so a later run makes up
-    /// for an edit that failed.
+    /// A blocker's label, and the words that join it.
     pub fn amendment(&self, voice: &Voice) -> Option<Edit> {
         let Origin::Earlier(earlier) = self.origin else { return None };
         let first = &earlier.own_thread().filter(|thread| self.record.blocks() && !thread.first.tampered)?.first;

@@ -126,7 +126,8 @@ impl<'a> Report<'a> {
         let presumed = said.is_none() && same_rule.unwrap_or(stands);
         // New code beside a finding that still stands, or that is over, is the same mistake made again.
         let on_lines = track.place().span.is_some() && self.place().span.is_some();
-        let made_again = on_lines && self.on_new_code && (stands || !record.is_open());
+        let quoted_blocker = self.blocks() && self.place().span.is_some();
+        let made_again = (on_lines || quoted_blocker) && self.on_new_code && (stands || !record.is_open());
         let needed = match closeness {
             Closeness::Same if named && !self.blocks() => Likeness::Different,
             Closeness::Same if named || presumed => Likeness::Faint,
@@ -143,9 +144,13 @@ impl<'a> Report<'a> {
         let nameless = earlier.title.is_empty() && earlier.body.is_empty();
         let likeness = if nameless { Likeness::Different } else { self.likeness(&earlier.title, earlier.body) };
         let like_for_like = record.severity == Severity::Blocking || named || same_rule == Some(true);
-        let doubtful = self.blocks() && likeness < if like_for_like { Likeness::Likely } else { Likeness::Certain };
+        // However alike the words, this may be the same mistake on the next line.
+        let beside = closeness == Closeness::Near && on_lines && stands && !named && !twin;
+        let sure = !beside && likeness >= if like_for_like { Likeness::Likely } else { Likeness::Certain };
+        let doubtful = self.blocks() && !sure;
         // A doubtful blocker may only join a finding whose comment can take its words.
         let can_join = record.is_open()
+            && !record.waived
             && earlier.own_thread().is_some_and(|thread| thread.resolved_by.is_none() && !thread.first.tampered);
         (likeness >= needed && (can_join || !doubtful)).then_some(Match { closeness, likeness, named, doubtful })
     }

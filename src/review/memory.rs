@@ -180,6 +180,13 @@ impl<'a> Memory<'a> {
         }
     }
 
+    /// Whether an earlier finding would be open as a blocker, which its author cannot resolve away.
+    pub fn would_block(&self, at: usize) -> bool {
+        let Earlier { record, thread, .. } = &self.earlier[at];
+        let in_thread = |thread| self.viewpoint.state_in(thread, record.state, Severity::Blocking);
+        thread.map_or(record.state, in_thread) == State::Open
+    }
+
     /// The threads of other review bots, each with the bot's name.
     pub fn other_bots<'s>(&self, settings: &'s Settings) -> Vec<(&'s str, &'a Thread)> {
         let named = |thread: &'a Thread| {

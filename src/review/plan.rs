@@ -94,14 +94,14 @@ pub struct Dismiss {
 pub struct Plan {
     /// An approval that no longer holds.
     pub withdraw: Option<Dismiss>,
-    /// Before the review, since the review's ledger lets the next run skip the patch.
+    /// These two come before the review, since its ledger lets the next run skip the patch.
+    pub amendments: Vec<Edit>,
     pub spills: Vec<String>,
     pub review: Option<NewReview>,
     /// Of the last review, when there is no new one.
     pub ledger_edit: Option<Edit>,
     /// A block with no blocker left.
     pub lift: Option<Dismiss>,
-    pub amendments: Vec<Edit>,
     pub closings: Vec<Closing>,
     /// The review's body once the threads are resolved. From then on, whoever reopens one is left in peace.
     pub closed_body: Option<String>,
@@ -153,7 +153,7 @@ impl Situation<'_> {
 pub fn plan(situation: &Situation, powers: Powers) -> Plan {
     let Situation { memory, head, voice, occasion, .. } = situation;
     let round = if let Occasion::Review(round) = occasion { Some(round) } else { None };
-    let entries = entries(memory, round.map(|round| round.outcome), situation.run);
+    let entries = entries(memory, round.map(|round| round.outcome), situation.run, voice);
     let mut fresh: Vec<_> = entries.iter().filter_map(Entry::fresh).collect();
     fresh.sort_by_key(|(record, _)| Reverse(record.severity));
     let open = entries.iter().filter(|entry| entry.record.is_open()).count();
@@ -183,7 +183,8 @@ pub fn plan(situation: &Situation, powers: Powers) -> Plan {
     ledger.clean = clean || (ledger.clean && open == 0);
     ledger.blocked = ruling.verdict == Verdict::RequestChanges;
     ledger.findings = entries.iter().filter_map(|entry| entry.remembered(voice)).collect();
-    let must_post = news || note_is_due || (answered && memory.holder.is_none());
+    let must_post =
+        news || note_is_due || entries.iter().any(Entry::needs_a_review) || (answered && memory.holder.is_none());
     let event = ruling.event.or(must_post.then_some(Event::Comment));
     if event.is_some() || write_ledger(&voice.name, &ledger) != write_ledger(&voice.name, &memory.ledger) {
         ledger.run = situation.run.to_owned();

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::coverage::Coverage;
 use super::ground::{Claim, Ground, Located};
 use super::identity::is_of_code;
-use super::lifecycle::{Observation, Word, after_review};
+use super::lifecycle::{Observation, State, Word, after_review};
 use super::marker::Record;
 use super::memory::Earlier;
 use super::quote::{Haystack, readings};
@@ -61,7 +61,7 @@ pub fn settle(scene: &Scene, triage: &Triage, said: &[ThreadReport], coverage: &
                 reported.or_else(quoted).unwrap_or_else(|| ground.unquoted(Claim::from(track.place())).anchor);
         }
         if reports.iter().any(|item| matches!(item.fate, Fate::Raises(_) | Fate::Joins(_))) {
-            record.severity = Severity::Blocking;
+            (record.severity, record.state) = (Severity::Blocking, State::Open);
         }
         record.closing |= record.state.ended_by_us() && !earlier.record.state.ended_by_us();
         record
@@ -80,7 +80,10 @@ fn shows_a_change(
     let Anchor { commit, place, .. } = &earlier.record.anchor;
     // A fix may only indent or move its lines.
     let touched = |found: &Located| scene.since.is_some_and(|since| since.touches(&found.anchor.place, &found.code));
-    if commit != scene.head && found.as_ref().is_some_and(touched) {
+    // The changes since the last full review may hold the very lines that a partial one then found at fault.
+    let ledger = &scene.memory.ledger;
+    let is_older = ledger.baseline.as_ref().is_some_and(|full| [&ledger.head, commit].contains(&&full.head));
+    if commit != scene.head && is_older && found.as_ref().is_some_and(touched) {
         return true;
     }
     let now = found.as_ref().map_or(&track.place().path, |found| &found.anchor.place.path);

@@ -180,9 +180,10 @@ fn sort_out<'a>(
     let reports = distinct(reports, scene.settings.min_confidence);
     let pairs = pair_up(&reports, &scene.memory.earlier, tracks, &answer.threads);
     let others = scene.memory.other_bots(scene.settings);
-    // The fix may have come and gone since the last full review, so that the code looks old.
-    let undone = |at: usize| {
-        scene.memory.earlier[at].record.state == State::Rewritten && matches!(tracks[at], Track::Stands { .. })
+    // A fix can go and leave the finding's own code looking old: it came since the last full review, or stood elsewhere.
+    let undone = |at: usize| match scene.memory.earlier[at].record.state {
+        State::Rewritten => matches!(tracks[at], Track::Stands { .. }),
+        _ => scene.since.is_some_and(|since| since.0.contains_key(&tracks[at].place().path)),
     };
 
     let item = |(index, finding): (usize, &Finding)| {
@@ -201,7 +202,7 @@ fn sort_out<'a>(
             (None, _, _) if grounded[index].is_some() => Fate::Duplicate,
             (_, Some((at, _)), None) if doubtful && severity == Severity::Blocking => Fate::Joins(at),
             (_, Some((at, record)), None)
-                if record.is_open() && severity == Severity::Blocking && record.severity < severity =>
+                if severity == Severity::Blocking && record.severity < severity && scene.memory.would_block(at) =>
             {
                 Fate::Raises(at)
             }

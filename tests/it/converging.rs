@@ -183,13 +183,13 @@ fn a_thread_that_a_person_reopens_is_left_in_peace() {
 }
 
 #[test]
-fn the_run_after_a_killed_one_resolves_and_relabels_what_that_left() {
+fn the_run_after_a_killed_one_resolves_what_that_left() {
     let pr = after(&[BLOCKER.rated("nit"), CONVENTION]);
     pr.push(CONVENTION.fix());
-    pr.world().inject(Fault::killed_at(1).when(|request| request.writes));
+    pr.world().inject(Fault::killed_at(2).when(|request| request.writes));
     pr.run(answer(&[BLOCKER]));
     pr.world().heal();
-    assert_eq!((pr.resolved(), pr.times("**Blocking: SQL")), (vec![false, false], 0));
+    assert_eq!((pr.resolved(), pr.times("**Blocking: SQL")), (vec![false, false], 1));
     assert_eq!(pr.report(&[]), "skipped");
     assert_eq!((pr.resolved(), pr.times("**Blocking: SQL")), (vec![true, false], 1));
 }
@@ -321,4 +321,57 @@ fn two_configurations_keep_their_own_findings() {
     assert_eq!((pr.report(&[]), pr.resolved()), ("findings".into(), vec![false, false]));
     assert_eq!(pr.run_with(&security, answer(&[])).output("result"), "clean");
     assert_eq!(pr.resolved(), [false, true]);
+}
+
+#[test]
+fn a_blocker_whose_words_cannot_be_added_fails_the_run_and_the_next_one_adds_them() {
+    let pr = after(&[BLOCKER.rated("nit")]);
+    pr.push_elsewhere();
+    let graver = Defect { body: "Any visitor can drop a table with this SQL injection.", ..BLOCKER };
+    pr.world().inject(Fault::status(422).asking("updatePullRequestReviewComment"));
+    assert_eq!(pr.run(answer(&[graver])).output("result"), "failed");
+    pr.world().heal();
+    assert_eq!((pr.report(&[graver]), pr.times(graver.body)), ("findings".into(), 1));
+}
+
+#[test]
+fn a_note_that_begins_to_block_says_so() {
+    let pr = Sample::new(&[("config", "max_inline: 0")]);
+    pr.report(&[BLOCKER.rated("nit")]);
+    for _ in 0..2 {
+        pr.push_elsewhere();
+        pr.report(&[BLOCKER]);
+        assert_eq!(pr.reviews(), 2);
+    }
+    assert!(pr.last_review().body.contains("Blocking"), "{}", pr.last_review().body);
+}
+
+#[test]
+fn a_finding_returns_when_its_fix_on_another_line_is_undone() {
+    let (bare, guarded) = ("def export(rows):", "@captures_output\ndef export(rows):");
+    let pr = after(&[CONVENTION]);
+    pr.push(Change::new().replace(FILE, bare, guarded));
+    assert_eq!(pr.run(pr.saying("fixed", "@captures_output")).output("result"), "clean");
+    pr.push_elsewhere();
+    assert_eq!(pr.report(&[CONVENTION]), "clean");
+    pr.push(Change::new().replace(FILE, guarded, bare));
+    assert_eq!((pr.report(&[CONVENTION]), pr.resolved()), ("findings".into(), vec![true, false]));
+}
+
+#[test]
+fn a_file_that_turns_binary_is_not_fixed() {
+    let pr = after(&[BLOCKER]);
+    pr.push(Change::new().replace(FILE, "return count", "return count # \0"));
+    assert_eq!((pr.report(&[]), pr.resolved()), ("findings".into(), vec![false]));
+}
+
+#[test]
+fn the_line_that_a_partial_review_found_does_not_prove_its_own_fix() {
+    let pr = Sample::new(&[]);
+    pr.push(BLOCKER.fix());
+    pr.report(&[]);
+    pr.push(BLOCKER.unfix());
+    pr.run(json!({"findings": [BLOCKER.finding()], "unreviewed": ["other.py"]}));
+    pr.push_elsewhere();
+    assert_eq!(pr.run(pr.saying("fixed", BLOCKER.bad)).output("result"), "findings");
 }

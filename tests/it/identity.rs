@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::scene::{answer, ends, lines, shows, with};
-use crate::support::{AUTHOR, Change, Fake, ReviewState};
+use crate::support::{AUTHOR, Change, Fake, Fault, ReviewState};
 
 const QUERY: &str = "rows = db.execute('SELECT * FROM orders WHERE id = ' + order_id)";
 const INJECTION: &str = "The caller controls the id, and it is joined into the SQL text.";
@@ -77,6 +77,25 @@ fn the_same_mistake_on_a_new_line_beside_a_resolved_one_is_new() {
 }
 
 #[test]
+fn a_blocker_on_the_next_line_is_not_lost_to_a_resolved_one() {
+    let fake = pr();
+    fake.review(answer([injection()]));
+    resolve(&fake, INJECTION);
+    push_elsewhere(&fake);
+    fake.review(answer([with(injection(), json!({"line": 3, "evidence": "rest_1 = compute(1)"}))]));
+    assert_eq!(fake.world().our_threads().len(), 2);
+}
+
+#[test]
+fn a_finding_on_a_whole_file_does_not_take_in_a_blocker_on_new_code() {
+    let fake = pr();
+    fake.review(answer([with(injection(), json!({"line": null, "evidence": null}))]));
+    push_elsewhere(&fake);
+    fake.review(answer([with(injection(), json!({"line": 6, "evidence": "rest_4 = compute(40)"}))]));
+    assert_eq!(fake.world().our_threads().len(), 1);
+}
+
+#[test]
 fn a_report_with_a_stale_quote_keeps_the_finding_that_it_names_open() {
     let fake = pr();
     let convention = with(injection(), json!({"severity": "convention"}));
@@ -126,6 +145,10 @@ fn a_finding_in_the_settings_lasts_as_long_as_its_fault() {
     fake.world().push(Change::new().replace(FILE, "ignor: [a]", "rules:\n  - id: money"));
     ends(&fake.review(answer([])).post, "findings", 0);
     assert_eq!(fake.world().our_threads().len(), 2);
+    fake.world().push([("a.py", "y\n")]);
+    let at_head = format!("{}:{FILE}", fake.world().pr.head);
+    fake.world().inject(Fault::status(403).when(move |request| request.body.to_string().contains(&at_head)).times(1));
+    ends(&fake.review(answer([])).post, "failed", 0);
     fake.world().push(Change::new().replace(FILE, "money", "money\n    text: Use cents."));
     ends(&fake.review(answer([])).post, "clean", 0);
 }
@@ -142,4 +165,13 @@ fn broken_settings_still_withdraw_the_approval_given_under_their_name() {
     ends(&run.post, "failed", 1);
     shows(&run.post.log, &["ignor"]);
     assert_ne!(fake.world().verdict(), Some(ReviewState::Approved));
+}
+
+#[test]
+fn each_configuration_reviews_a_repair_of_the_settings() {
+    const FILE: &str = ".github/review.yml";
+    let fake = Fake::with_pr([(FILE, "ignor: [a]\n")], [(FILE, "ignore: [a]\n")]);
+    for config in ["name: first", ""] {
+        ends(&fake.job().review_with(&[("config", config)], answer([])).post, "clean", 0);
+    }
 }

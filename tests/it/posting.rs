@@ -2,6 +2,7 @@
 
 use std::net::TcpListener;
 
+use review_action::review::marker::{Marker, Record};
 use serde_json::json;
 
 use crate::scene::{BAD_LINE, answer, division, ends, finding, hides, lines, shows, small_pr, with};
@@ -266,4 +267,23 @@ fn a_finding_in_a_rebuilt_patch_is_a_note_and_the_others_stay_inline() {
     shows(&fake.world().our_reviews()[0].body, &["Additional notes", "big.py#L77"]);
     assert_eq!(anchor(&fake, "Division by zero").2, 1);
     posted_at_once(&fake);
+}
+
+#[test]
+fn a_path_that_the_model_made_up_carries_no_secret_into_a_marker() {
+    let (fake, secret) = (small_pr(), format!("ghp_{}", "a1B2".repeat(9)));
+    let long: String = (0..20_000).map(|n| (n * 7919).to_string()).collect();
+    let unplaced = json!({"file": format!("{secret} {long}"), "severity": "nit", "title": "Odd file"});
+    ends(&fake.review(answer([unplaced])).post, "findings", 0);
+    let body = fake.world().our_reviews().remove(0).body;
+    let record: Record = body.lines().filter_map(Marker::parse).find_map(|marker| marker.read()).expect("a note");
+    assert!(record.anchor.place.path.starts_with("[redacted] 0"), "{}", record.anchor.place.path);
+}
+
+#[test]
+fn a_comment_needs_the_command_even_with_pr_number() {
+    let fake = small_pr();
+    let comment = fake.world().comment("maintainer", "Thanks!");
+    let job = fake.job_for(crate::support::Event::IssueComment(comment));
+    assert_eq!(job.step("prepare", &[("pr_number", "7")]).output("should_review"), "false");
 }

@@ -328,3 +328,26 @@ fn a_gate_without_an_answer_posts_nothing_and_approves_nothing() {
     let post = job.step("post", &[]);
     assert_eq!((post.output("result"), post.code, pr.reviews()), ("failed", 1, 0));
 }
+
+#[test]
+fn a_waiver_does_not_cover_another_blocker_on_its_line() {
+    let pr = after(&[BLOCKER]);
+    pr.dismiss(MAINTAINER);
+    assert_eq!(pr.next_verdict(), APPROVED);
+    pr.push_elsewhere();
+    let other =
+        Defect { title: "The query has no owner filter", body: "A caller sees every tenant's rows.", ..BLOCKER };
+    pr.report(&[other]);
+    assert_eq!((pr.verdict(), pr.times(other.body)), (BLOCKED, 1));
+}
+
+#[test]
+fn a_finding_that_turns_out_to_block_counts_if_only_the_author_resolved_it() {
+    for (who, verdict) in [(AUTHOR, BLOCKED), (MAINTAINER, APPROVED)] {
+        let pr = after(&[BLOCKER.rated("convention")]);
+        pr.resolve(who, BLOCKER);
+        pr.push_elsewhere();
+        pr.report(&[BLOCKER]);
+        assert_eq!((pr.verdict(), pr.next_verdict(), pr.resolved()), (verdict, verdict, vec![true]), "{who}");
+    }
+}

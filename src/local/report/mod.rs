@@ -25,6 +25,8 @@ use crate::text::count;
 
 /// Lines shown on each side of a finding's code.
 const SURROUNDING_LINES: u32 = 2;
+/// A private key is known by its first line, which may stand this far above the lines that are shown.
+const KEY_LINES: u32 = 200;
 /// The most paths that one sentence names.
 const MAX_PATHS: usize = 20;
 /// The fate of a nit past `--max-nits`.
@@ -39,7 +41,7 @@ struct Shown {
 }
 
 impl Shown {
-    fn new(found: &Grounded, sources: &Sources) -> Self {
+    fn new(found: &Grounded, sources: &Sources, sanitiser: &Sanitiser) -> Self {
         let place = &found.anchor.place;
         let Some(quoted) = place.span else { return Self { found: found.clone(), first: 1, lines: Vec::new() } };
         let file = (place.side == Side::Right).then(|| sources.get(&found.anchor.commit, &place.path).text()).flatten();
@@ -47,10 +49,12 @@ impl Shown {
             Some(text) => {
                 let Span(first, last) = found.inline.filter(|span| span.holds(quoted)).unwrap_or(quoted);
                 let wanted = Span(first.saturating_sub(SURROUNDING_LINES).max(1), last + SURROUNDING_LINES);
-                let lines = text.raw.lines().skip(wanted.0 as usize - 1).take(wanted.length() as usize);
-                (wanted.0, lines.map(str::to_owned).collect())
+                let (skipped, lead) = (wanted.0.saturating_sub(1 + KEY_LINES), (wanted.0 - 1).min(KEY_LINES));
+                let lines = text.raw.split_inclusive('\n').skip(skipped as usize);
+                let code = sanitiser.redact_file(&lines.take((lead + wanted.length()) as usize).collect::<String>());
+                (wanted.0, code.lines().skip(lead as usize).map(str::to_owned).collect())
             }
-            None => (quoted.0, found.code.lines().map(str::to_owned).collect()),
+            None => (quoted.0, sanitiser.redact_file(&found.code).lines().map(str::to_owned).collect()),
         };
         Self { found: found.clone(), first, lines }
     }
@@ -74,7 +78,14 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(change: &Change, outcome: &Outcome, sources: &Sources, usage: Option<Usage>, max_nits: usize) -> Self {
+    pub fn new(
+        change: &Change,
+        outcome: &Outcome,
+        sources: &Sources,
+        sanitiser: &Sanitiser,
+        usage: Option<Usage>,
+        max_nits: usize,
+    ) -> Self {
         let mut kept: Vec<&Grounded> = outcome.items.iter().filter_map(Item::fresh).collect();
         kept.sort_by_key(|found| Reverse((found.finding.severity, found.finding.confidence)));
         let others = kept.partition_point(|found| found.finding.severity > Severity::Nit);
@@ -87,7 +98,7 @@ impl Report {
         let dropped = dropped.map(|item| (item.proposed.clone(), item.fate.word()));
         Self {
             name: change.name.clone(),
-            shown: kept.into_iter().map(|found| Shown::new(found, sources)).collect(),
+            shown: kept.into_iter().map(|found| Shown::new(found, sources, sanitiser)).collect(),
             dropped: dropped.chain(capped.into_iter().map(|found| (found.placed(), NIT_CAP))).collect(),
             coverage: outcome.coverage.clone(),
             scope: scope(&change.diff, &outcome.coverage),

@@ -148,6 +148,20 @@ mod tests {
 
     const LINE: &str = "(a| |\t|\r|é|漢|\u{301}|\u{feff}|\u{1b}\\[2J|\u{9b}|\u{202e}|x{90}){0,6}";
 
+    #[test]
+    fn no_line_of_a_private_key_is_shown() {
+        let body = "QUJDREVGR0hJSktMTU5PUFFSU1RVVldYWVo0123456789abcd\n";
+        let key = format!("-----BEGIN {0}-----\n{1}-----END {0}-----", "PRIVATE KEY", body.repeat(9));
+        let (file, sanitiser) = (format!("{key}\nconnect(key)\n"), &Sanitiser::new(Vec::new()));
+        let diff = Diff::new(vec![changed("f", "", &file)], 0);
+        let shown = Sources::decide(&[("head", "f", &file)], |sources| {
+            let found = Ground::new("head", &diff, sources).finding(&quoting("f", 12, "connect(key)"));
+            found.map(|found| Shown::new(&found, sources, sanitiser))
+        });
+        let text = anstream::adapter::strip_str(&Page { sanitiser, width: 80 }.finding(&shown.unwrap())).to_string();
+        assert!(text.contains("12 | connect(key)") && !text.contains("QUJD"), "{text}");
+    }
+
     proptest! {
         #![proptest_config(crate::seeded())]
 
@@ -163,11 +177,12 @@ mod tests {
             let (title, body, suggestion) = (format!("Title {words}"), words.clone(), Some(words));
             let finding = Finding { title, body, suggestion, start_line: Some(first), ..quoting("f", last, &quote) };
             let diff = Diff::new(vec![changed("f", "", &file)], 0);
+            let sanitiser = &Sanitiser::new(Vec::new());
             let shown = Sources::decide(&[("head", "f", &file)], |sources| {
-                Ground::new("head", &diff, sources).finding(&finding).map(|found| Shown::new(&found, sources))
+                Ground::new("head", &diff, sources).finding(&finding).map(|found| Shown::new(&found, sources, sanitiser))
             });
             prop_assume!(shown.is_some());
-            let text = Page { sanitiser: &Sanitiser::new(Vec::new()), width }.finding(&shown.unwrap());
+            let text = Page { sanitiser, width }.finding(&shown.unwrap());
             prop_assert!(text.contains("Title") && !text.contains("\u{1b}[2J"), "{text:?}");
             prop_assert!(!text.contains(|c: char| steers(c) || (c.is_control() && !"\n\t\u{1b}".contains(c))), "{text:?}");
         }

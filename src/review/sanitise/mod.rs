@@ -67,7 +67,12 @@ impl Sanitiser {
 
     /// The text with its secrets replaced, and nothing else changed.
     pub fn redact(&self, text: &str) -> String {
-        self.secrets.redact(text)
+        self.secrets.redact(text, false)
+    }
+
+    /// The same for a file, whose lines keep their numbers.
+    pub fn redact_file(&self, text: &str) -> String {
+        self.secrets.redact(text, true)
     }
 
     fn line(&self, text: &str) -> String {

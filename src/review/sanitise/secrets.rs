@@ -52,7 +52,8 @@ impl Secrets {
         Self { values, encoded }
     }
 
-    pub fn redact(&self, text: &str) -> String {
+    /// With `keep_lines`, the line breaks inside a secret stay.
+    pub fn redact(&self, text: &str, keep_lines: bool) -> String {
         let mut found: Vec<_> = shapes(text).collect();
         for value in &self.values {
             found.extend(text.match_indices(value).map(|(at, _)| at..at + value.len()));
@@ -70,6 +71,8 @@ impl Secrets {
             if let Some(kept) = text.get(done..range.start) {
                 redacted.extend([kept, REDACTED]);
             }
+            let secret = text.get(done.max(range.start)..range.end).filter(|_| keep_lines);
+            redacted.extend(secret.unwrap_or_default().matches('\n'));
             done = done.max(range.end);
         }
         redacted + &text[done..]
