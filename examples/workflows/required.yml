@@ -40,6 +40,7 @@ jobs:
           # Nothing runs when a draft is marked ready, so drafts are reviewed too.
           config: |
             drafts: true
+            max_reviews: 30
       - id: model
         if: steps.prepare.outputs.should_review == 'true'
         continue-on-error: true

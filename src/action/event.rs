@@ -53,6 +53,7 @@ pub struct Event {
     pub name: String,
     pub number: Option<u64>,
     pub hint: Option<Hint>,
+    pub draft: bool,
     /// The time of the push, on a `synchronize` that is likely to be reviewed.
     pub pushed_at: Option<Timestamp>,
     pub comment: Option<Comment>,
@@ -105,11 +106,12 @@ impl Event {
             }
         };
         let same_repository = pull["head"]["repo"]["full_name"] == payload["repository"]["full_name"];
-        let is_push = payload["action"] == "synchronize" && same_repository && pull["draft"] != true;
+        let is_push = payload["action"] == "synchronize" && same_repository;
         Self {
             name: name.to_owned(),
             number: [Some(pull), issue, of_run].into_iter().flatten().find_map(|pull| pull["number"].as_u64()),
             hint: hint(),
+            draft: pull["draft"] == true,
             pushed_at: is_push
                 .then(|| pull["updated_at"].as_str().and_then(|at| at.parse().ok()).unwrap_or_else(Timestamp::now)),
             comment: (name == "issue_comment").then(comment),

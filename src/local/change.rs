@@ -89,6 +89,15 @@ fn ends(git: &Git, args: &LocalArgs, env: &Env) -> Result<Ends> {
             let trusted = found.map_or(tip.clone(), |(_, commit)| commit);
             Ok(Ends { base: tip.clone(), base_name: "HEAD".into(), trusted, tip })
         }
+        // This may be the default branch itself, and its own commits would go unseen.
+        (Some((name, commit)), None) if commit == tip && !name.starts_with("origin/") => {
+            let base_name = format!("{name}@{{upstream}}");
+            match git.text(&["rev-parse", "--verify", "--quiet", &base_name]) {
+                Ok(base) => Ok(Ends { trusted: base.clone(), base, base_name, tip }),
+                Err(_) if args.committed => bail!("`{name}` has no upstream, so name the base with `--base`"),
+                Err(_) => Ok(Ends { trusted: commit.clone(), base: commit, base_name: name, tip }),
+            }
+        }
         (Some((base_name, base)), _) => Ok(Ends { trusted: base.clone(), base, base_name, tip }),
         (None, Some(name)) => Err(lacking(git, format!("`{name}` is not a commit of this repository"))),
         (None, None) => Err(lacking(git, "no default branch was found, so name the base with `--base`".into())),

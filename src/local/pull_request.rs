@@ -97,7 +97,7 @@ pub async fn read(git: &Git, number: u64, config: Option<&str>, env: &Env) -> Re
     let no_job = OwnJob::default();
     let (gathered, (story, missing)) = join!(gathered, gather::story(&github, number, &no_job));
     let moved = || format!("{name} got a new commit while it was read: try again");
-    let Gathered { pull, settings, brief, diff, own_findings, mut warnings, .. } =
+    let Gathered { pull, settings, brief, diff, own_findings, mut warnings, briefed: complete, .. } =
         gathered.context(name.clone())?.with_context(moved)?;
     ensure!(fetch(git, remote, number, &pull.head)?, moved());
     warnings.extend(missing);
@@ -111,7 +111,7 @@ pub async fn read(git: &Git, number: u64, config: Option<&str>, env: &Env) -> Re
         story,
         diff,
         settings,
-        supplied: Supplied { brief, own_findings, warnings },
+        supplied: Supplied { brief, own_findings, warnings, complete },
     })
 }
 

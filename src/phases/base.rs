@@ -26,6 +26,8 @@ pub struct Supplied {
     pub brief: Brief,
     pub own_findings: Vec<Finding>,
     pub warnings: Vec<String>,
+    /// No guideline file went unread.
+    pub complete: bool,
 }
 
 /// A settings file's text. One that is binary, such as UTF-16, or too large gets a stand-in with the same flaw,
@@ -70,12 +72,24 @@ impl Base {
     /// The settings to go by. Where the branch's are broken, they are those of `config`, under the branch's name.
     pub fn settings(&self, config: Option<&str>) -> Result<(Settings, Option<settings::Fault>), Fault> {
         let file = self.texts.get(settings::FILE).map(String::as_str);
-        // The name tells which reviews are ours, which a failed run needs in order to withdraw an approval.
-        let name =
-            file.and_then(|text| text.lines().find(|line| line.trim_start_matches('\u{feff}').starts_with("name:")));
-        let of_config = settings::load(name, config).or_else(|_| settings::load(None, config)).map_err(Fault::new)?;
-        let of_both = settings::load(file, config);
-        Ok(of_both.map_or_else(|fault| (of_config, Some(fault)), |settings| (settings, None)))
+        match settings::load(file, config) {
+            Ok(settings) => Ok((settings, None)),
+            Err(fault) => {
+                let of_config = settings::load(None, config).map_err(Fault::new)?;
+                Ok((Settings { name: self.name(config), ..of_config }, Some(fault)))
+            }
+        }
+    }
+
+    /// The configuration's name, however broken the rest is. It tells which reviews are ours, which a failed run
+    /// needs in order to withdraw an approval.
+    pub fn name(&self, config: Option<&str>) -> String {
+        let usable = |text| {
+            let is_name = |line: &&str| line.trim_start_matches('\u{feff}').starts_with("name:");
+            [text].into_iter().chain(str::lines(text).find(is_name)).find(|it| settings::load(Some(it), None).is_ok())
+        };
+        let file = self.texts.get(settings::FILE).map(String::as_str).and_then(usable);
+        settings::load(file, config).or_else(|_| settings::load(file, config.and_then(usable))).unwrap_or_default().name
     }
 
     /// Reads what applies to the change at `head`, and hides the files that are not for review.
@@ -103,18 +117,18 @@ impl Base {
         }
         let brief = self.apply(settings, diff);
 
+        let complete = completed.is_ok();
         let mut warnings = Vec::from_iter(completed.err().map(|error| could_not_read("Some guideline files", &error)));
         warnings.extend(broken.map(|fault| {
             format!("The base branch's settings are not used, and this pull request repairs them: {fault}")
         }));
-        warnings.extend(
-            brief.missing.iter().map(|path| format!("The settings name {path}, which the base branch does not have.")),
-        );
+        let missing = brief.missing.iter().filter(|_| complete);
+        warnings.extend(missing.map(|path| format!("The settings name {path}, which the base branch does not have.")));
         let misnamed =
             |path: &&String| *path != settings::FILE && path.to_lowercase().replace(".yaml", ".yml") == settings::FILE;
         let misnamed = tree.into_iter().flatten().filter(misnamed);
         warnings.extend(misnamed.map(|path| format!("{path} is not read. Rename it to {}.", settings::FILE)));
-        Ok(Supplied { brief, own_findings, warnings })
+        Ok(Supplied { brief, own_findings, warnings, complete })
     }
 
     /// Reads the other files that apply to the change, and then those that they point at.

@@ -13,6 +13,17 @@ use crate::review::marker::Baseline;
 const BINARY: [&str; 14] =
     ["png", "jpg", "jpeg", "gif", "webp", "ico", "pdf", "woff", "woff2", "ttf", "zip", "gz", "jar", "mp4"];
 
+/// Files that are code, whatever bytes they hold.
+const SOURCE: [&str; 40] = [
+    "bash", "bat", "c", "cc", "cjs", "cmd", "cpp", "cs", "dart", "ex", "go", "groovy", "h", "hpp", "html", "java",
+    "js", "json", "jsx", "kt", "lua", "mjs", "php", "pl", "ps1", "psm1", "py", "rb", "rs", "scala", "sh", "sql",
+    "svelte", "swift", "tf", "ts", "tsx", "vue", "yaml", "yml",
+];
+
+fn ends_in(path: &str, extensions: &[&str]) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, end)| extensions.contains(&end.to_lowercase().as_str()))
+}
+
 /// The diff of `pull`'s head, from a listing that [`GitHub::files`] gave. `None` when the head has moved.
 pub async fn tie_to_head(
     github: &GitHub,
@@ -50,7 +61,7 @@ pub fn without_patch(diff: &mut Diff, all_counted: bool) -> Vec<&mut FileDiff> {
     let mut files: Vec<&mut FileDiff> =
         diff.files_mut().iter_mut().filter(|file| file.content == Content::Missing).collect();
     files.retain_mut(|file| {
-        let binary = file.path.rsplit_once('.').is_some_and(|(_, end)| BINARY.contains(&end.to_lowercase().as_str()));
+        let binary = ends_in(&file.path, &BINARY);
         if file.additions + file.deletions == 0 && (binary || (file.previous.is_some() && all_counted)) {
             file.content = Content::NoLines;
         }
@@ -71,6 +82,8 @@ pub fn compare(files: Vec<&mut FileDiff>, versions: &[(Key, Source)]) {
         let old = if file.status == Status::Added { &Source::Absent } else { old };
         let text = |source: &'_ Source| source.text().map_or(String::new(), |text| text.raw.clone());
         match (old, new) {
+            // One NUL byte in a comment must not take code out of the review.
+            (old, Source::Binary) if old.text().is_some() || ends_in(&file.path, &SOURCE) => {}
             (_, Source::Binary) => file.content = Content::NoLines,
             (Source::Unread, _) | (_, Source::Unread) => {}
             (_, Source::Absent) if file.status != Status::Removed && file.additions > 0 => {}

@@ -32,17 +32,21 @@ struct Ahead {
     comparison: Option<Comparison>,
 }
 
+/// The files that every run needs of a base branch, and whether they could be read.
+pub async fn base(github: &GitHub, branch: &str) -> (Base, github::Result<()>) {
+    let mut base = Base::new(format!("refs/heads/{branch}"));
+    let read = github.sources(&base.usual()).await.map(|read| base.add(read));
+    (base, read)
+}
+
 async fn ahead(github: &GitHub, number: u64, hint: &Hint) -> Ahead {
-    let mut base = Base::new(format!("refs/heads/{}", hint.base));
-    let usual = base.usual();
     let comparison = OptionFuture::from(hint.before.as_deref().map(|before| github.compare(before, &hint.head)));
-    let (usual, tree, comparison, files) = join!(
-        github.sources(&usual),
+    let ((base, usual), tree, comparison, files) = join!(
+        base(github, &hint.base),
         github.tree(&hint.base),
         comparison,
         github.files(number, hint.changed_files, &hint.head)
     );
-    let usual = usual.map(|read| base.add(read));
     // Without the tree, more guideline files are asked for in vain. Without the comparison, it is made later.
     Ahead { base, usual, tree: tree.ok().flatten(), files, comparison: comparison.and_then(Result::ok) }
 }
@@ -69,23 +73,13 @@ pub fn unreadable_history(error: &Error) -> Fault {
     Fault::of("the pull request and its history cannot be read", error)
 }
 
-/// How the base branch's settings were found.
-#[derive(Clone, Copy, PartialEq)]
-pub enum SettingsFile {
-    /// Or absent. Only then do we know whether we may approve.
-    Valid,
-    /// This pull request repairs them.
-    Broken,
-    /// So our own name is unknown too.
-    Unread,
-}
-
 /// The second round: the patch, and the team's wishes for it.
 pub struct Gathered {
     pub pull: Pull,
     pub history: History,
     pub settings: Settings,
-    pub settings_file: SettingsFile,
+    /// The base branch's settings are valid, and its guidelines were read. Otherwise we may not approve.
+    pub briefed: bool,
     pub brief: Brief,
     pub diff: Diff,
     pub own_findings: Vec<Finding>,
@@ -97,7 +91,14 @@ pub struct Gathered {
 impl Opened {
     /// The settings to go by. Where the base branch's are broken, they are those of `config` alone.
     pub fn settings(&self, config: Option<&str>) -> Result<(Settings, Option<settings::Fault>), Fault> {
-        self.ahead.base.settings(config)
+        let Ahead { base, usual, tree, .. } = &self.ahead;
+        // Defaults in their place would review under another name, and without the team's rules.
+        if let Err(error) = usual
+            && tree.as_ref().is_none_or(|tree| tree.iter().any(|path| path == settings::FILE))
+        {
+            return Err(Fault::of("the base branch's settings cannot be read", error));
+        }
+        base.settings(config)
     }
 
     /// `None` when the head has moved meanwhile.
@@ -110,25 +111,21 @@ impl Opened {
         let Opened { pull, history, ahead: Ahead { base, usual, tree, files, comparison } } = self;
         let Some(mut diff) = changes::tie_to_head(github, &pull, files).await? else { return Ok(None) };
         let read = async |keys: &[Key]| github.sources(keys).await;
-        let Supplied { brief, own_findings, warnings: more } =
+        let Supplied { brief, own_findings, warnings: more, complete } =
             base.supply(&settings, broken.as_ref(), &pull.head, &mut diff, tree.as_deref(), read).await?;
         let rebuilt = changes::rebuild(github, &pull, &mut diff).await;
         if diff.unlisted > 0 {
             bound(&mut diff);
         }
 
-        let settings_file = match (&usual, broken) {
-            (Err(_), _) => SettingsFile::Unread,
-            (_, Some(_)) => SettingsFile::Broken,
-            _ => SettingsFile::Valid,
-        };
+        let briefed = broken.is_none() && usual.is_ok() && complete;
         let failures = [
-            ("The settings and guidelines of the base branch", usual.err()),
+            ("The guidelines of the base branch", usual.err()),
             ("The files whose patches GitHub leaves out", rebuilt.err()),
         ];
         let warnings =
             failures.into_iter().filter_map(|(what, error)| Some(could_not_read(what, &error?))).chain(more).collect();
-        Ok(Some(Gathered { pull, history, settings, settings_file, brief, diff, own_findings, comparison, warnings }))
+        Ok(Some(Gathered { pull, history, settings, briefed, brief, diff, own_findings, comparison, warnings }))
     }
 }
 

@@ -6,13 +6,14 @@ use super::fault::Fault;
 use super::records::{self, Counts};
 use super::snapshot::Snapshot;
 use super::state::{Stage, State, Task};
-use super::{Step, summary};
+use super::{Step, gather, summary};
 use crate::action::event::Event;
 use crate::action::outputs::Report;
 use crate::context::spend::Skip;
 use crate::github::GitHub;
 use crate::review::plan::{Occasion, Plan, Powers, Round, Situation, plan};
 use crate::review::verdict::Verdict;
+use crate::settings::Settings;
 use crate::text::short_sha;
 
 /// Each refusal takes one power away, and there are three.
@@ -40,10 +41,13 @@ impl Ending {
 }
 
 pub async fn run(step: &Step<'_>, report: &mut Report) -> anyhow::Result<()> {
-    let state = State::load(step).unwrap_or_else(|error| {
+    let mut state = State::load(step).unwrap_or_else(|error| {
         let number = Event::read(step.env).ok().filter(|event| event.comment.is_none()).and_then(|event| event.number);
         State::new(step, number, Stage::Failed(error.into()))
     });
+    if let Some(name) = late_name(step, &state).await {
+        state.name = name;
+    }
     let mut spent = Spent::default();
     let done = match &state.stage {
         Stage::Ready(task) => deliver(step, &state, task, &mut spent, report).await,
@@ -78,6 +82,15 @@ pub async fn run(step: &Step<'_>, report: &mut Report) -> anyhow::Result<()> {
         }
     }
     Ok(())
+}
+
+/// The configuration's name, where `prepare` failed before it knew that.
+async fn late_name(step: &Step<'_>, state: &State) -> Option<String> {
+    // A name from the `config` of `prepare` wins over the branch's.
+    let is_open = !state.named && state.name == Settings::default().name;
+    let (number, github) = (state.number.filter(|_| is_open)?, step.github().ok()?);
+    let (base, _) = gather::base(&github, &github.pull(number).await.ok()?.base).await;
+    Some(base.name(None))
 }
 
 async fn deliver(

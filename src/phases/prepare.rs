@@ -6,7 +6,7 @@ use futures_util::FutureExt;
 use futures_util::future::{Either, select};
 
 use super::fault::Fault;
-use super::gather::{self, Gathered, SettingsFile, could_not_read};
+use super::gather::{self, Gathered, could_not_read};
 use super::request::Request;
 use super::state::{Asked, Stage, State, Task, hand_to_model, spare_the_model};
 use super::{Step, changes, summary};
@@ -66,7 +66,7 @@ async fn prepare(step: &Step<'_>, state: &mut State, report: &mut Report) -> Res
     state.options = step.inputs.options()?;
     request.force |= step.inputs.force()?;
     let wait = request.event.wait(step.inputs.debounce()?, jiff::Timestamp::now());
-    if !wait.is_zero() {
+    if !wait.is_zero() && !is_ignored_draft(step, &github, &request).await {
         tracing::info!("Waiting {} seconds for another push", wait.as_secs());
         tokio::time::sleep(wait).await;
     }
@@ -79,6 +79,13 @@ async fn prepare(step: &Step<'_>, state: &mut State, report: &mut Report) -> Res
         Either::Left((_, review)) => review.await,
         Either::Right((stage, _)) => stage,
     }
+}
+
+/// There is no use in waiting to skip.
+async fn is_ignored_draft(step: &Step<'_>, github: &GitHub, request: &Request) -> bool {
+    let Some(hint) = request.event.hint.as_ref().filter(|_| request.event.draft) else { return false };
+    let (base, _) = gather::base(github, &hint.base).await;
+    !base.settings(step.inputs.config()).is_ok_and(|(settings, _)| settings.drafts)
 }
 
 async fn review(
@@ -94,6 +101,7 @@ async fn review(
     report.set("head_sha", &opened.pull.head);
     let (settings, broken) = opened.settings(step.inputs.config())?;
     state.name.clone_from(&settings.name);
+    state.named = true;
     if let Some(skip) =
         spend::by_pull(&opened.pull, hint.map(|hint| hint.head.as_str()), &settings, request.command.is_some())
     {
@@ -102,21 +110,17 @@ async fn review(
     let Some(gathered) = opened.gather(github, settings, broken).await? else {
         return Ok(Stage::Skipped(Skip::Superseded));
     };
-    let Gathered { pull, history, settings, settings_file, brief, diff, own_findings, comparison, mut warnings } =
-        gathered;
+    let Gathered { pull, history, settings, briefed, brief, diff, own_findings, comparison, mut warnings } = gathered;
     let viewpoint =
         Viewpoint { history: &history, name: &settings.name, author: &pull.author, binding: state.options.binding() };
     let memory = Memory::recall(viewpoint)?;
-    if settings_file == SettingsFile::Unread && memory.holder.is_none() && viewpoint.has_other_names() {
-        return Err(Fault::outage(
-            "the settings cannot be read, and earlier reviews may be ours under a name from them",
-        ));
-    }
 
     let asked_deep = request.command == Some(Command::Deep)
         || pull.labels.iter().any(|label| label.eq_ignore_ascii_case(DEEP_LABEL));
     let depth = Depth::of(&diff, &settings, asked_deep);
-    let fingerprint = spend::fingerprint(&diff, &pull.base, &settings, state.options.mode, depth);
+    // A review that lacked some of the team's rules does not spare the patch one that has them.
+    let fingerprint =
+        spend::fingerprint(&diff, &pull.base, &settings, state.options.mode, depth) + if briefed { "" } else { "?" };
     let skip = spend::by_patch(&diff, &fingerprint, &memory.ledger, &settings, request.force);
     let cycle = memory.ledger.cycle.saturating_add(skip.is_none().into());
     report.set("depth", depth.word());
@@ -124,9 +128,8 @@ async fn review(
     if skip == Some(Skip::MostReviews) {
         return Ok(Stage::Skipped(Skip::MostReviews));
     }
-    let may_approve = settings.approve
-        && settings_file == SettingsFile::Valid
-        && (state.options.mode.authority().is_none() || trusts_base(github, &pull).await);
+    let may_approve =
+        settings.approve && briefed && (state.options.mode.authority().is_none() || trusts_base(github, &pull).await);
 
     let (mut progress, mut asked, allowed_bots) = (Progress::Unknown, Vec::new(), allowed_bots(step, &settings));
     if skip.is_none() {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Step;
 use super::answers::Work;
+use super::base::Base;
 use super::fault::Fault;
 use crate::action::folder::FOLDER;
 use crate::action::inputs::Options;
@@ -18,7 +19,7 @@ use crate::diff::sources::Key;
 use crate::finding::Finding;
 use crate::prompt::model_step::ModelStep;
 use crate::prompt::{self, Assignment, Progress};
-use crate::settings::{self, Settings};
+use crate::settings::Settings;
 
 const STATE: &str = ".review-action/state.json";
 const GATE: &str = ".review-action/gate.json";
@@ -80,6 +81,8 @@ pub struct State {
     pub number: Option<u64>,
     /// The configuration's name.
     pub name: String,
+    /// The base branch has had its say on the name.
+    pub named: bool,
     pub stage: Stage,
 }
 
@@ -90,8 +93,16 @@ pub fn nonce() -> String {
 impl State {
     /// From the inputs alone, however bad they are.
     pub fn new(step: &Step, number: Option<u64>, stage: Stage) -> Self {
-        let name = settings::load(None, step.inputs.config()).unwrap_or_default().name;
-        Self { run: step.env.run(), nonce: nonce(), options: step.inputs.fallback_options(), number, name, stage }
+        let name = Base::new(String::new()).name(step.inputs.config());
+        Self {
+            run: step.env.run(),
+            nonce: nonce(),
+            options: step.inputs.fallback_options(),
+            number,
+            name,
+            named: false,
+            stage,
+        }
     }
 
     pub fn save(&self, step: &Step) -> Result<()> {

@@ -55,7 +55,7 @@ pub fn team(brief: &Brief, with_reviewers: bool) -> [Block; 2] {
         Block::new("What the team asks of this review", "team.md", Zone::Trusted, Share::Brief(5))
             .with_list(instructions.into_iter().chain(rules).chain(reviewers)),
         Block::new("The team's guidelines", "guidelines.md", Zone::Trusted, Share::Brief(6))
-            .or_says("The base branch has no guideline files for these paths.")
+            .or_says("No guideline file was found for these paths.")
             .with_list(guidelines),
     ]
 }

@@ -4,14 +4,13 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::quote::{Haystack, Hit, Line, Reading, readings};
+use super::quote::{Haystack, Hit, Line, Reading, has_code, readings};
 use super::suggestion;
 use crate::diff::anchor::{Anchor, Place, Span, code_hash};
 use crate::diff::sources::Sources;
 use crate::diff::{Diff, FileDiff, Mark};
 use crate::finding::{Finding, Side};
 use crate::prompt::neutral::restore;
-use crate::text::squash;
 
 /// A shorter quote proves nothing about a file that the model did not name.
 const TELLING_BYTES: usize = 16;
@@ -84,7 +83,7 @@ impl<'a> Ground<'a> {
         let (first, last) = (finding.start_line.or(finding.line), finding.line.or(finding.start_line));
         let span = first.zip(last).map(|(a, b)| Span(a.min(b).max(1), a.max(b))).filter(|span| span.1 > 0);
         let claim = Claim { path: &path, side: finding.side, span };
-        let located = match finding.evidence.as_deref().filter(|quote| !squash(quote).is_empty()) {
+        let located = match finding.evidence.as_deref().filter(|quote| has_code(quote)) {
             Some(quote) => self.quote(quote, claim)?,
             None => self.unquoted(claim),
         };
@@ -296,6 +295,7 @@ mod tests {
             ("src/a.py", 5, "keep()\n...\nsend(everything, everywhere)", "src/a.py:8"),
             ("a.py", 9, "x = 1", "src/a.py:9"),
             ("src/a.py", 8, "send([redacted], everywhere)", "src/a.py:8"),
+            ("src/a.py", 8, "8+ [redacted]", "src/a.py:8"),
             ("other.py", 5, "send(everything, everywhere)", "src/a.py:8"),
         ] {
             assert_eq!(ground(quoting(file, line, quote)).as_deref(), Some(place), "{quote}");

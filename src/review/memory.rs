@@ -62,12 +62,6 @@ impl Viewpoint<'_> {
         post.author.is(&self.history.viewer)
     }
 
-    /// Whether our login has reviewed under another configuration's name.
-    pub fn has_other_names(&self) -> bool {
-        let posts = self.history.reviews.iter().map(|review| &review.post).filter(|post| self.wrote(post));
-        posts.filter_map(|post| Marker::ledger(&post.body)).any(|marker| marker.name != self.name)
-    }
-
     fn may_be_the_author(&self, actor: &Actor) -> bool {
         actor.login.is_empty() || actor.is(self.author)
     }

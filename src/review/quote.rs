@@ -87,6 +87,14 @@ fn bare(line: &str) -> &str {
     line.strip_prefix(['+', '-']).unwrap_or(line)
 }
 
+/// A quote that was only a secret has nothing left to look for once it has travelled between jobs.
+pub fn has_code(quote: &str) -> bool {
+    match quote.contains(REDACTED) {
+        true => quote.replace(REDACTED, "").contains(char::is_alphabetic),
+        false => !squash(quote).is_empty(),
+    }
+}
+
 /// The ways to read a quote, the most literal first.
 pub fn readings(quote: &str) -> Vec<Reading> {
     let restored = restore(quote);

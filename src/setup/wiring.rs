@@ -13,6 +13,7 @@ const MAX_PROBLEMS: usize = 50;
 const MAX_STEPS: usize = 1000;
 /// Names that stand for another model after each release.
 const MOVING_MODELS: [&str; 9] = ["default", "best", "opus", "opusplan", "sonnet", "haiku", "auto", "pro", "flash"];
+const FOR_PREPARE: [&str; 6] = ["mode", "passes", "config", "debounce_seconds", "pr_number", "force"];
 const ALWAYS: &str = "`if: ${{ !cancelled() }}`";
 
 /// `None` for a workflow that does not use this action.
@@ -154,6 +155,8 @@ impl<'a> Audit<'a> {
         for [name, _] in step.0.get(&["with"]).map_or(&[][..], Node::entries) {
             let is_known = inputs::NAMES.iter().any(|known| known.eq_ignore_ascii_case(name.text()));
             self.unless(is_known, name, &format!("the action has no input {}", quote(name.text())));
+            let is_late = PHASES[1..].contains(&phase) && FOR_PREPARE.contains(&name.text().to_lowercase().as_str());
+            self.unless(!is_late, name, &format!("{} has no effect here: give it to `prepare`", quote(name.text())));
         }
         self.config(step);
         let message = "Codex's action has taken Docker away by now: run this step in a job of its own";
@@ -206,6 +209,13 @@ impl<'a> Audit<'a> {
         if !step.is(CLAUDE) {
             return self.model_name(step.0, step.input(input), &format!("`{input}`"));
         }
+        let is_confined =
+            !step.input("prompt").contains("outputs.prompt") || step.input(input).contains("outputs.claude_args");
+        self.unless(
+            is_confined,
+            step.0,
+            "the model can run commands and write: start `claude_args` with our `claude_args` output",
+        );
         let mut words = step.input(input).split([' ', '\n', '=', '"', '\'']).filter(|word| !word.is_empty());
         let variable = [step.0, job, self.workflow].into_iter().find_map(|it| it.get(&["env", "ANTHROPIC_MODEL"]));
         let named = words.find(|word| *word == "--model").and_then(|_| words.next()).or(variable.map(Node::text));

@@ -107,9 +107,8 @@ pub fn listens(workflow: &Node, event: &str) -> bool {
 pub fn outlives_failure(node: &Node) -> bool {
     let condition = crate::text::squash(node.at(&["if"])).to_lowercase();
     let ways = ["!cancelled()", "always()", "success()||failure()", "failure()||success()"];
-    ways.iter().any(|way| condition.contains(way))
-        && !condition.contains("should_review")
-        && !condition.contains("=='success'")
+    let limits = ["should_review", "=='success'", "!failure()", "steps."];
+    ways.iter().any(|way| condition.contains(way)) && !limits.iter().any(|limit| condition.contains(limit))
 }
 
 /// What a token may do.

@@ -362,7 +362,7 @@ fn a_finding_returns_when_its_fix_on_another_line_is_undone() {
 fn a_file_that_turns_binary_is_not_fixed() {
     let pr = after(&[BLOCKER]);
     pr.push(Change::new().replace(FILE, "return count", "return count # \0"));
-    assert_eq!((pr.report(&[]), pr.resolved()), ("findings".into(), vec![false]));
+    assert_eq!((pr.report(&[]), pr.resolved()), ("partial".into(), vec![false]));
 }
 
 #[test]

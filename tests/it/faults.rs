@@ -333,3 +333,40 @@ fn a_cancelled_step_stops_while_it_waits() {
         assert_eq!(child.wait().unwrap().code(), Some(code));
     }
 }
+
+#[test]
+fn unread_settings_stop_the_run_and_an_unread_rule_is_made_up_for() {
+    let settings = "rules: [{id: money, file: docs/money.md}]\n";
+    let base = [(".github/review.yml", settings), ("docs/money.md", "Use cents.\n")];
+    for (unread, result) in [(base[0].0, "failed"), (base[1].0, "clean")] {
+        let (fake, hasty) = (Fake::with_pr(base, [("a.py", "x = 1\n")]), Hasty::new());
+        fake.world().inject(Fault::status(502).when(move |request| request.body.to_string().contains(unread)));
+        let run = hasty.review(&fake.job(), &VERDICT, &json!({"findings": []}));
+        assert_eq!((run.post.output("result"), fake.world().verdict()), (result, None));
+        hides(run.prepare.output("prompt"), &["does not have"]);
+        fake.world().heal();
+        let run = hasty.review(&fake.job(), &VERDICT, &json!({"findings": []}));
+        shows(run.prepare.output("prompt"), &["Use cents."]);
+        assert_eq!(fake.world().verdict(), Some(ReviewState::Approved));
+    }
+}
+
+#[test]
+fn a_nul_byte_does_not_take_code_out_of_the_review() {
+    for (path, result) in [("new.js", "partial"), ("Makefile", "partial"), ("table.dat", "clean")] {
+        let fake = Fake::with_pr([("Makefile", "all:\n")], [(path, "# \0\nrun()\n"), ("a.py", "x = 1\n")]);
+        ends(&fake.review(json!({"findings": []})).post, result, 0);
+    }
+}
+
+#[test]
+fn a_push_to_a_draft_waits_only_if_drafts_are_reviewed() {
+    for (settings, waits) in [("drafts: true\n", true), ("", false)] {
+        let fake = Fake::with_pr([(".github/review.yml", settings)], [("a.py", "x = 1\n")]);
+        fake.world().pr.draft = true;
+        fake.world().push([("a.py", "x = 2\n")]);
+        fake.world().pr.updated_at += std::time::Duration::from_secs(3600);
+        let prepare = fake.job().step("prepare", &[("debounce_seconds", "1")]);
+        assert_eq!(prepare.log.contains("for another push"), waits, "{}", prepare.log);
+    }
+}

@@ -168,6 +168,20 @@ fn broken_settings_still_withdraw_the_approval_given_under_their_name() {
 }
 
 #[test]
+fn a_run_that_fails_before_it_knows_its_name_still_withdraws_the_approval() {
+    for bad in [("config", "ignor: [a]"), ("force", "perhaps")] {
+        let base = [(".github/review.yml", "name: team\n"), ("a.py", "x = compute(1)\n")];
+        let fake = Fake::with_pr(base, [("a.py", "x = compute(4)\n")]);
+        fake.job().review_with(VERDICT, answer([]));
+        push_elsewhere(&fake);
+        ends(&fake.job().review_with(&[VERDICT[0], bad], answer([])).post, "failed", 1);
+        assert_ne!(fake.world().verdict(), Some(ReviewState::Approved));
+        fake.job().review_with(VERDICT, answer([]));
+        assert!(fake.world().our_comments().is_empty());
+    }
+}
+
+#[test]
 fn each_configuration_reviews_a_repair_of_the_settings() {
     const FILE: &str = ".github/review.yml";
     let fake = Fake::with_pr([(FILE, "ignor: [a]\n")], [(FILE, "ignore: [a]\n")]);

@@ -156,6 +156,16 @@ fn what_cannot_be_reviewed_gets_a_plain_message() {
 }
 
 #[test]
+fn commits_on_the_default_branch_are_reviewed_against_its_upstream() {
+    let desk = Desk::new(&[]);
+    desk.git("branch pushed main");
+    desk.git("switch --force-create main");
+    desk.local("--committed").exits(2).says("`main` has no upstream");
+    desk.git("branch --set-upstream-to pushed");
+    desk.answer("--committed", json!({"findings": [blocker()]})).exits(1);
+}
+
+#[test]
 fn a_linked_work_tree_is_reviewed_and_a_saved_answer_is_no_part_of_it() {
     let desk = Desk::new(&[]);
     desk.git("worktree add --detach ../linked topic");
