@@ -50,9 +50,12 @@ pub fn run(work: &Workload, latency: Duration) -> Result<Vec<(&'static str, Cost
 
     // A run that gave up early would look fast.
     ensure!(post.output("result") == "findings", "the review is not whole: {}", post.log);
-    ensure!(verdicts.len() * 2 > work.findings.len(), "only {} findings reached the gate", verdicts.len());
+    // Among many threads, a few findings land beside one that says the same.
+    let usage: Value = serde_json::from_str(&job.read(post.output("usage_file")))?;
+    let new = usage["findings"]["posted"].as_u64().unwrap_or_default() as usize;
+    ensure!(new * 2 > work.findings.len(), "only {new} findings were new");
     let posted = fake.world().our_threads().len() - before;
-    ensure!(posted == verdicts.len().min(INLINE), "{posted} of {} findings were posted inline", verdicts.len());
+    ensure!(posted == new.min(INLINE), "{posted} of {new} findings were posted inline");
     Ok(costs)
 }
 

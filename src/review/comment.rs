@@ -92,7 +92,8 @@ impl Voice {
     pub fn joined(&self, body: &str, found: &Grounded) -> Option<String> {
         let Finding { title, body: explanation, .. } = &found.finding;
         let words = self.sanitiser.markdown(if explanation.trim().is_empty() { title } else { explanation });
-        let joined = format!("{body}\n\n**From the review of {}:**\n\n{words}", short_sha(&found.anchor.commit));
+        let line = found.anchor.place.span.map(|span| format!(", on line {}", span.1)).unwrap_or_default();
+        let joined = format!("{body}\n\n**From the review of {}{line}:**\n\n{words}", short_sha(&found.anchor.commit));
         (!body.contains(&words) && joined.len() <= MAX_BODY_BYTES).then_some(joined)
     }
 
