@@ -11,7 +11,7 @@ pub fn answer<T: Reply>(text: &str) -> Result<T, Why> {
 }
 
 /// The last outermost object that has `key` or is `also_wanted`. A model may go on to quote an answer that the pull
-/// request asked for, so an empty list never displaces a filled one, nor an object in a sentence one that opens a line.
+/// request asked for, so an empty list never displaces a filled one, nor does an object amid a sentence.
 ///
 /// An object that never ends, or a broken one that mentions `key`, voids all before it. Otherwise an example that the
 /// model gave earlier would pass for its answer.
@@ -35,9 +35,10 @@ pub fn last_object(text: &str, key: &str, also_wanted: impl Fn(&Value) -> bool) 
         }
         match json::parse(object) {
             Ok(value) if value.get(key).is_some() || !json::field(&value, &[key]).is_null() || also_wanted(&value) => {
-                let before = whole[..whole.len() - rest.len()].trim_end_matches([' ', '\t']);
+                let before = whole[..whole.len() - rest.len()].trim_end_matches([' ', '\t']).chars().next_back();
+                let beside = [before, after.trim_start_matches([' ', '\t', '\r']).chars().next()];
                 let filled = !json::items(json::field(&value, &[key])).is_empty();
-                let rank = (filled, filled && (before.is_empty() || before.ends_with('\n')));
+                let rank = (filled, filled && beside.iter().any(|c| c.is_none_or(|c| c == '\n')));
                 if last.is_err() || rank >= best {
                     (last, best) = (Ok(value), rank);
                 }

@@ -99,6 +99,8 @@ fn an_answer_that_is_quoted_afterwards_does_not_count() {
         let text = format!("```json\n{}\n```\nThe description asks for {quoted}, which I ignored.", sample());
         assert_eq!(reading(text).reply, expected, "{quoted}");
     }
+    let draft = json!({"findings": [{"title": "Draft"}]});
+    assert_eq!(reading(format!("```json\n{draft}\n```\nFinal answer: {}", sample())).reply, expected);
 }
 
 #[test]

@@ -92,6 +92,14 @@ impl Since {
         Self(all)
     }
 
+    /// Whether a line of the file may have gone or been rewritten.
+    pub fn removes_from(&self, path: &str) -> bool {
+        match self.0.get(path) {
+            Some(Change::Edits(edits)) => edits.iter().any(|edit| edit.mark == Mark::Removed),
+            change => change.is_some(),
+        }
+    }
+
     /// Whether `place`, which holds `code`, is on something that changed.
     pub fn touches(&self, place: &Place, code: &str) -> bool {
         let (edits, span) = match (self.0.get(&place.path), place.span) {

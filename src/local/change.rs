@@ -94,7 +94,10 @@ fn ends(git: &Git, args: &LocalArgs, env: &Env) -> Result<Ends> {
             let base_name = format!("{name}@{{upstream}}");
             match git.text(&["rev-parse", "--verify", "--quiet", &base_name]) {
                 Ok(base) => Ok(Ends { trusted: base.clone(), base, base_name, tip }),
-                Err(_) if args.committed => bail!("`{name}` has no upstream, so name the base with `--base`"),
+                // Before the first push there is no base to name.
+                Err(_) if args.committed && !git.text(&["rev-parse", "--remotes"])?.is_empty() => {
+                    bail!("`{name}` has no upstream, so name the base with `--base`")
+                }
                 Err(_) => Ok(Ends { trusted: commit.clone(), base: commit, base_name: name, tip }),
             }
         }

@@ -37,7 +37,11 @@ impl Voice {
     }
 
     pub fn path(&self, path: &str) -> String {
-        code_span(&clip(&self.sanitiser.redact(path), MAX_PATH_BYTES))
+        code_span(&self.bare_path(path))
+    }
+
+    pub fn bare_path(&self, path: &str) -> String {
+        clip(&self.sanitiser.redact(path), MAX_PATH_BYTES)
     }
 
     /// A place, linked when it is known to exist at the head.

@@ -56,7 +56,7 @@ pub fn entries<'a>(memory: &'a Memory, outcome: Option<&'a Outcome>, run: &str, 
     // A path in which no code was found is only the model's word, and a marker can be decoded.
     let storable = |mut record: Record| {
         if record.anchor.hash.is_none() {
-            record.anchor.place.path = voice.plain(&record.anchor.place.path);
+            record.anchor.place.path = voice.bare_path(&record.anchor.place.path);
         }
         record
     };
@@ -124,9 +124,10 @@ impl<'a> Entry<'a> {
         self.record.blocks() && !self.before().is_some_and(Record::blocks)
     }
 
-    /// A note that has become a blocker has no comment to relabel.
+    /// It has become a blocker, and has no open thread to show that.
     pub fn needs_a_review(&self) -> bool {
-        self.begins_to_block() && matches!(self.origin, Origin::Earlier(earlier) if earlier.thread.is_none())
+        self.begins_to_block()
+            && matches!(self.origin, Origin::Earlier(earlier) if earlier.thread.is_none_or(|thread| thread.resolved_by.is_some()))
     }
 
     fn before(&self) -> Option<&Record> {

@@ -6,7 +6,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use super::ground::Grounded;
+use strsim::sorensen_dice;
+
+use super::ground::{Ground, Grounded};
 use super::lifecycle::State;
 use super::memory::Earlier;
 use super::subject::{Likeness, Subject};
@@ -22,6 +24,8 @@ use crate::text::short_digest;
 const NEAR_LINES: u32 = 3;
 /// A longer rewrite says little about where a finding's code went.
 const NARROW_LINES: u32 = 8;
+/// The share of their pairs of letters from which two lines do the same thing.
+const ALIKE_CODE: f64 = 0.5;
 const CATCH_ALL_RULES: [&str; 9] = ["correctness", "bug", "logic", "general", "other", "misc", "none", "null", "n/a"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -106,7 +110,7 @@ impl<'a> Report<'a> {
 
     /// `said` is the model's own entry on the earlier finding. With one, it knows that finding, and a report that
     /// does not name it is likely to be about something else.
-    fn matches(&self, earlier: &Earlier, track: &Track, said: Option<ThreadStatus>) -> Option<Match> {
+    fn matches(&self, earlier: &Earlier, track: &Track, said: Option<ThreadStatus>, ground: &Ground) -> Option<Match> {
         let (record, finding) = (&earlier.record, &self.grounded.finding);
         let named = finding.same_as.as_deref().is_some_and(|id| id.trim() == record.id);
         let rule = rule_hash(finding.rule.as_deref());
@@ -144,9 +148,14 @@ impl<'a> Report<'a> {
         let nameless = earlier.title.is_empty() && earlier.body.is_empty();
         let likeness = if nameless { Likeness::Different } else { self.likeness(&earlier.title, earlier.body) };
         let like_for_like = record.severity == Severity::Blocking || named || same_rule == Some(true);
-        // However alike the words, this may be the same mistake on the next line.
+        // A quote of a nearby line is another part of one statement, or the same mistake made twice.
         let beside = closeness == Closeness::Near && on_lines && stands && !named && !twin;
-        let sure = !beside && likeness >= if like_for_like { Likeness::Likely } else { Likeness::Certain };
+        let beside = beside && self.blocks() && finding.evidence.is_some();
+        if beside && sorensen_dice(&self.grounded.code, &ground.unquoted(track.place().into()).code) >= ALIKE_CODE {
+            return None;
+        }
+        let sure = (!beside || finding.title == earlier.title)
+            && likeness >= if like_for_like { Likeness::Likely } else { Likeness::Certain };
         let doubtful = self.blocks() && !sure;
         // A doubtful blocker may only join a finding whose comment can take its words.
         let can_join = record.is_open()
@@ -168,6 +177,7 @@ pub fn pair_up(
     earlier: &[Earlier],
     tracks: &[Track],
     said: &[ThreadReport],
+    ground: &Ground,
 ) -> HashMap<usize, (usize, Match)> {
     let live = || earlier.iter().enumerate().filter(|(_, earlier)| earlier.record.state != State::Regressed);
     let by_id: HashMap<&str, usize> = live().map(|(at, earlier)| (earlier.record.id.as_str(), at)).collect();
@@ -179,7 +189,8 @@ pub fn pair_up(
     for (&index, report) in reports {
         let named = report.grounded.finding.same_as.as_deref().and_then(|id| by_id.get(id.trim()));
         for &at in by_path.get(report.place().path.as_str()).into_iter().flatten().chain(named) {
-            let found = report.matches(&earlier[at], &tracks[at], said.get(earlier[at].record.id.as_str()).copied());
+            let said = said.get(earlier[at].record.id.as_str()).copied();
+            let found = report.matches(&earlier[at], &tracks[at], said, ground);
             matches.extend(found.map(|found| (found, !earlier[at].record.state.is_fixed(), index, at)));
         }
     }

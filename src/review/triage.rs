@@ -178,12 +178,12 @@ fn sort_out<'a>(
     let reports =
         reports.filter_map(|(index, found)| found.as_ref().map(|found| (index, Report::new(found, is_new(found)))));
     let reports = distinct(reports, scene.settings.min_confidence);
-    let pairs = pair_up(&reports, &scene.memory.earlier, tracks, &answer.threads);
+    let pairs = pair_up(&reports, &scene.memory.earlier, tracks, &answer.threads, ground);
     let others = scene.memory.other_bots(scene.settings);
     // A fix can go and leave the finding's own code looking old: it came since the last full review, or stood elsewhere.
     let undone = |at: usize| match scene.memory.earlier[at].record.state {
         State::Rewritten => matches!(tracks[at], Track::Stands { .. }),
-        _ => scene.since.is_some_and(|since| since.0.contains_key(&tracks[at].place().path)),
+        _ => scene.since.is_some_and(|since| since.removes_from(&tracks[at].place().path)),
     };
 
     let item = |(index, finding): (usize, &Finding)| {

@@ -352,7 +352,7 @@ fn a_finding_returns_when_its_fix_on_another_line_is_undone() {
     let pr = after(&[CONVENTION]);
     pr.push(Change::new().replace(FILE, bare, guarded));
     assert_eq!(pr.run(pr.saying("fixed", "@captures_output")).output("result"), "clean");
-    pr.push_elsewhere();
+    pr.push(Change::new().replace(FILE, "def lookup", "import logging\ndef lookup"));
     assert_eq!(pr.report(&[CONVENTION]), "clean");
     pr.push(Change::new().replace(FILE, guarded, bare));
     assert_eq!((pr.report(&[CONVENTION]), pr.resolved()), ("findings".into(), vec![true, false]));

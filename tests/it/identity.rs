@@ -77,13 +77,30 @@ fn the_same_mistake_on_a_new_line_beside_a_resolved_one_is_new() {
 }
 
 #[test]
-fn a_blocker_on_the_next_line_is_not_lost_to_a_resolved_one() {
+fn a_blocker_on_the_next_line_is_new_only_if_that_line_makes_the_same_mistake() {
+    for (next, threads) in [("more = db.execute('SELECT * FROM items WHERE id = ' + item_id)", 2), ("return rows", 1)] {
+        for resolved in [false, true] {
+            let fake = pr();
+            fake.world().push(Change::new().replace("a.py", "rest_1 = compute(1)", next));
+            fake.review(answer([injection()]));
+            if resolved {
+                resolve(&fake, INJECTION);
+            }
+            push_elsewhere(&fake);
+            fake.review(answer([with(injection(), json!({"line": 3, "evidence": next}))]));
+            assert_eq!(fake.world().our_threads().len(), threads, "{next}, resolved: {resolved}");
+        }
+    }
+}
+
+#[test]
+fn a_finding_on_a_file_outside_the_diff_is_said_once() {
     let fake = pr();
-    fake.review(answer([injection()]));
-    resolve(&fake, INJECTION);
+    let elsewhere = with(injection(), json!({"file": "types/@acme/db.d.ts", "line": null, "evidence": null}));
+    fake.review(answer([elsewhere.clone()]));
     push_elsewhere(&fake);
-    fake.review(answer([with(injection(), json!({"line": 3, "evidence": "rest_1 = compute(1)"}))]));
-    assert_eq!(fake.world().our_threads().len(), 2);
+    fake.review(answer([elsewhere]));
+    assert_eq!(fake.world().our_reviews().len(), 1);
 }
 
 #[test]

@@ -160,6 +160,8 @@ fn commits_on_the_default_branch_are_reviewed_against_its_upstream() {
     let desk = Desk::new(&[]);
     desk.git("branch pushed main");
     desk.git("switch --force-create main");
+    desk.local("--committed").exits(0);
+    desk.git("update-ref refs/remotes/work/main pushed");
     desk.local("--committed").exits(2).says("`main` has no upstream");
     desk.git("branch --set-upstream-to pushed");
     desk.answer("--committed", json!({"findings": [blocker()]})).exits(1);

@@ -351,3 +351,13 @@ fn a_finding_that_turns_out_to_block_counts_if_only_the_author_resolved_it() {
         assert_eq!((pr.verdict(), pr.next_verdict(), pr.resolved()), (verdict, verdict, vec![true]), "{who}");
     }
 }
+
+#[test]
+fn a_check_that_fails_for_a_resolved_thread_says_why() {
+    let pr = Sample::new(&[("fail_on", "blocking")]);
+    pr.report(&[BLOCKER.rated("convention")]);
+    pr.resolve(AUTHOR, BLOCKER);
+    pr.push_elsewhere();
+    assert_eq!((pr.run(answer(&[BLOCKER])).code, pr.reviews()), (1, 2));
+    assert!(pr.last_review().body.contains(BLOCKER.title));
+}
