@@ -60,8 +60,8 @@ pub struct Report<'a> {
     pub on_new_code: bool,
 }
 
-/// How well a report matches an earlier finding. Greater is better.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// How well a report matches an earlier finding.
+#[derive(Clone, Copy, Debug)]
 pub struct Match {
     closeness: Closeness,
     likeness: Likeness,
@@ -156,11 +156,13 @@ impl<'a> Report<'a> {
         }
         let sure = (!beside || finding.title == earlier.title)
             && likeness >= if like_for_like { Likeness::Likely } else { Likeness::Certain };
-        let doubtful = self.blocks() && !sure;
         // A doubtful blocker may only join a finding whose comment can take its words.
         let can_join = record.is_open()
             && !record.waived
             && earlier.own_thread().is_some_and(|thread| thread.resolved_by.is_none() && !thread.first.tampered);
+        // Rules drift and `same_as` is forgotten, so this is cause to add its words, and none to post it again.
+        let told_apart = !named && likeness < Likeness::Certain && (said.is_some() || same_rule == Some(false));
+        let doubtful = self.blocks() && (!sure || told_apart && can_join);
         (likeness >= needed && (can_join || !doubtful)).then_some(Match { closeness, likeness, named, doubtful })
     }
 }
@@ -194,7 +196,9 @@ pub fn pair_up(
             matches.extend(found.map(|found| (found, !earlier[at].record.state.is_fixed(), index, at)));
         }
     }
-    matches.sort_by_key(|&(found, unfixed, ..)| Reverse((unfixed, found)));
+    matches.sort_by_key(|&(found, unfixed, ..)| {
+        Reverse((unfixed, found.closeness, found.likeness, found.named, !found.doubtful))
+    });
     let (mut pairs, mut taken) = (HashMap::new(), vec![false; earlier.len()]);
     for (found, _, index, at) in matches {
         let doubtless = found.closeness == Closeness::Same && found.likeness == Likeness::Certain;

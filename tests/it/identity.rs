@@ -62,6 +62,53 @@ fn a_blocker_on_the_line_of_a_lesser_finding_is_read_by_people() {
 }
 
 #[test]
+fn a_similar_blocker_that_the_model_tells_apart_is_read_by_people() {
+    const SECOND: &str = "A tenant chooses the table's name.";
+    let blocker = |title, body, rule| with(about(2, QUERY, "blocking", title, body), json!({"rule": rule}));
+    for (rule, has_an_entry, shown) in [("tenancy", false, 1), ("sql", true, 1), ("sql", false, 0)] {
+        let fake = pr();
+        fake.review(answer([blocker("Injection through `order_id`", INJECTION, "sql")]));
+        push_elsewhere(&fake);
+        let job = fake.job();
+        let entry = json!({"id": earlier_id(&job, &[]), "status": "open"});
+        let threads = Vec::from_iter(has_an_entry.then_some(entry));
+        let findings = [blocker("Injection through `orders`", SECOND, rule)];
+        ends(&job.answer("post", json!({"findings": findings, "threads": threads})), "findings", 0);
+        assert_eq!(fake.world().times_visible(SECOND), shown, "{rule}, an entry: {has_an_entry}");
+        assert_eq!(fake.world().our_threads().len(), 1);
+    }
+}
+
+#[test]
+fn of_two_similar_blockers_a_report_repeats_the_one_with_its_rule() {
+    let blocker = |name, body, rule| {
+        with(about(2, QUERY, "blocking", &format!("Injection through `{name}`"), body), json!({"rule": rule}))
+    };
+    for rule in ["sql", "tenancy"] {
+        let fake = pr();
+        fake.review(answer([
+            blocker("order_id", INJECTION, "sql"),
+            blocker("orders", "A tenant names it.", "tenancy"),
+        ]));
+        push_elsewhere(&fake);
+        fake.review(answer([blocker("execute", "Bind it instead.", rule)]));
+        assert_eq!(fake.world().our_threads().len(), 2);
+        assert_eq!(fake.world().times_visible("Bind it"), 0, "{rule}");
+    }
+}
+
+#[test]
+fn a_resolved_blocker_does_not_return_under_another_rule() {
+    let fake = pr();
+    let blocker = |title, rule| with(injection(), json!({"title": title, "rule": rule}));
+    fake.review(answer([blocker("Injection through `order_id`", "sql")]));
+    resolve(&fake, INJECTION);
+    push_elsewhere(&fake);
+    fake.review(answer([blocker("Injection through `orders`", "security")]));
+    assert_eq!(fake.world().times_visible(INJECTION), 1);
+}
+
+#[test]
 fn the_same_mistake_on_a_new_line_beside_a_resolved_one_is_new() {
     let fake = pr();
     fake.review(answer([injection()]));
