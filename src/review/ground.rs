@@ -127,20 +127,27 @@ impl<'a> Ground<'a> {
     /// The claimed lines if they exist, and else the whole file.
     pub fn unquoted(&self, claim: Claim) -> Located {
         let file = self.diff.file(claim.path);
-        let numbered = |haystack: Rc<Haystack>| {
-            let span = claim.span?;
-            let last = haystack.lines.iter().position(|line| line.number == span.1)?;
-            let first = haystack.lines[..=last].iter().rposition(|line| line.after_gap || line.number <= span.0)?;
-            Some(self.located(claim.path, &haystack.lines[first..=last]))
+        let numbered = |haystack: Rc<Haystack>, side: Side| {
+            let (span, lines) = (claim.span?, &haystack.lines);
+            // Only a removed line bears its old number.
+            let on_side = |line: &Line| (line.mark == Mark::Removed) == (side == Side::Left);
+            let last = lines.iter().position(|line| on_side(line) && line.number == span.1)?;
+            let hunk = &lines[lines[..=last].iter().rposition(|line| line.after_gap).unwrap_or(0)..=last];
+            let first = hunk.iter().position(|line| on_side(line) && line.number >= span.0)?;
+            Some(self.located(claim.path, &hunk[first..]))
         };
         let left_out = if claim.side == Side::Left { Mark::Added } else { Mark::Removed };
-        let in_patch = file.and_then(|file| numbered(self.patch(file, Some(left_out))));
-        let in_patch = in_patch.filter(|found| found.anchor.place.side == claim.side);
-        in_patch.or_else(|| claim.span.and_then(|_| numbered(self.file(claim.path)?))).unwrap_or_else(|| {
-            let anchor =
-                Anchor { commit: self.head.into(), place: Place::file(claim.path), hash: file.map(|_| code_hash("")) };
-            Located { anchor, code: String::new(), margins: None, literal: false }
-        })
+        let in_patch = file.and_then(|file| numbered(self.patch(file, Some(left_out)), claim.side));
+        in_patch.or_else(|| claim.span.and_then(|_| numbered(self.file(claim.path)?, Side::Right))).unwrap_or_else(
+            || {
+                let anchor = Anchor {
+                    commit: self.head.into(),
+                    place: Place::file(claim.path),
+                    hash: file.map(|_| code_hash("")),
+                };
+                Located { anchor, code: String::new(), margins: None, literal: false }
+            },
+        )
     }
 
     fn patch(&self, file: &'a FileDiff, left_out: Option<Mark>) -> Rc<Haystack<'a>> {
@@ -311,5 +318,14 @@ mod tests {
     fn without_a_quote_the_line_counts_if_it_exists() {
         let unquoted = |line| ground(Finding { evidence: None, ..quoting("src/a.py", line, "") }).unwrap();
         assert_eq!([8, 1, 400].map(unquoted), ["src/a.py:8", "src/a.py:1 note", "src/a.py note"]);
+    }
+
+    #[test]
+    fn without_a_quote_removed_lines_go_by_their_old_numbers() {
+        let new = "new_1\nnew_2\nkept\nend\n";
+        let (diff, sources) = (Diff::new(vec![changed("a", "kept\nold_2\nold_3\nend\n", new)], 0), Sources::default());
+        let ground = Ground::new("head", &diff, &sources);
+        let code = |span| ground.unquoted(Claim { path: "a", side: Side::Left, span: Some(span) }).code;
+        assert_eq!([Span(3, 3), Span(2, 3), Span(1, 2)].map(code), ["old_3", "old_2\nold_3", "old_2"]);
     }
 }
