@@ -122,12 +122,14 @@ impl Scan<'_> {
         let is_literal = self.text.get(range.clone()) == Some(shown);
         let before = &self.text[..range.start];
         if is_literal && shown.starts_with('<') {
-            let names_tag = self.text[range.start + 1..].starts_with(|c: char| c.is_ascii_alphabetic() || c == '/');
+            let after = &self.text[range.start + 1..];
+            let names_tag = after.starts_with(|c: char| c.is_ascii_alphabetic() || c == '/');
+            let is_escaped = (before.len() - before.trim_end_matches('\\').len()) % 2 == 1;
             if before.ends_with('\\') && ends_in_url(before) {
                 // They run over a backslash too.
                 self.edits.push((range.start - 1..range.start + 1, "&lt;"));
-            } else if names_tag && self.last.is_none() && !before.ends_with('\\') {
-                // Versions of Markdown disagree on which unfinished tags open a block.
+            } else if !is_escaped && (names_tag && self.last.is_none() || after.starts_with(['!', '?'])) {
+                // Versions of Markdown disagree on which unfinished tags open a block, and on `<![cdata[` anywhere.
                 self.edits.push((range.start..range.start + 1, "&lt;"));
             }
         }

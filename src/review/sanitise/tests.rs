@@ -34,6 +34,9 @@ fn live_markdown_is_defused_in_place() {
         ("> ~~~ Suggestion\n> a\n\n````suggestion\nb", "> ~~~text\n> a\n\n````text\nb\n````"),
         ("https://e.example/`<img src=x>`", "https://e.example/ `<img src=x>`"),
         ("https://e.example/\\<img src=x>", "https://e.example/&lt;img src=x>"),
+        ("<![cdata[ a", "&lt;![cdata[ a"),
+        ("a <![cData[ > `<img src=x>` ]]>", "a &lt;![cData[ > `<img src=x>` ]]>"),
+        ("a \\\\<![cdata[ ]]> \\<![cdata[", "a \\\\&lt;![cdata[ ]]> \\<![cdata["),
         ("    @ann", "@¦ann"),
         ("open&#115;esame42", "```text\n[redacted]\n```"),
     ] {
