@@ -7,6 +7,9 @@ use crate::diff::Mark;
 use crate::prompt::neutral::restore;
 use crate::text::squash;
 
+/// A quote up to this long may overlap itself, as in a run of equal lines. For any length, that would be quadratic.
+const OVERLAP_BYTES: usize = 256;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
     pub number: u32,
@@ -57,12 +60,15 @@ impl<'a> Haystack<'a> {
 
     /// Every occurrence of `needle`, which holds no white space.
     pub fn hits<'h>(&'h self, needle: &'h str) -> impl Iterator<Item = Hit<'h>> {
-        memchr::memmem::find_iter(self.text.as_bytes(), needle).filter(|_| !needle.is_empty()).map(|start| {
+        let (finder, mut from) = (memchr::memmem::Finder::new(needle), 0);
+        std::iter::from_fn(move || {
+            let start = from + finder.find(&self.text.as_bytes()[from..]).filter(|_| !needle.is_empty())?;
             let end = start + needle.len();
             let first = self.bounds.partition_point(|bounds| bounds.1 <= start);
             let last = self.bounds.partition_point(|bounds| bounds.1 < end);
+            from = if needle.len() <= OVERLAP_BYTES { end.min(self.bounds[first].1) } else { end };
             let margins = (&self.text[self.bounds[first].0..start], &self.text[end..self.bounds[last].1]);
-            Hit { lines: first..=last, margins }
+            Some(Hit { lines: first..=last, margins })
         })
     }
 
@@ -124,6 +130,12 @@ mod tests {
 
     use super::*;
     use crate::prompt::neutral::neutralise;
+
+    #[test]
+    fn a_quote_is_found_on_each_line_where_it_starts() {
+        let haystack = Haystack::of_file("a()\n  }\n }\n}\n");
+        assert_eq!(haystack.hits("}}").map(|hit| hit.lines).collect::<Vec<_>>(), [1..=2, 2..=3]);
+    }
 
     proptest! {
         #![proptest_config(crate::seeded())]
