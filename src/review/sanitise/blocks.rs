@@ -17,6 +17,7 @@ type Edit = (Range<usize>, &'static str);
 
 /// The text made harmless, or None if it does not settle.
 pub fn defuse(text: &str) -> Option<String> {
+    let text = &text.split('\n').map(without_space_after_fence).collect::<Vec<_>>().join("\n");
     // A leading indent makes code only while nobody trims it and no list stands before it.
     let trimmed = text.trim_start();
     let mut text = if trimmed.len() < text.len() && !edits(trimmed).is_empty() { trimmed } else { text }.to_owned();
@@ -31,6 +32,13 @@ pub fn defuse(text: &str) -> Option<String> {
         }
     }
     None
+}
+
+/// For GitHub a fence with a tab after it closes its block, and for our parser it does not.
+fn without_space_after_fence(line: &str) -> &str {
+    Some(line.trim_end_matches([' ', '\t']))
+        .filter(|bare| bare.ends_with("```") || bare.ends_with("~~~"))
+        .unwrap_or(line)
 }
 
 fn apply(text: &str, mut edits: Vec<Edit>) -> String {

@@ -37,6 +37,8 @@ fn live_markdown_is_defused_in_place() {
         ("<![cdata[ a", "&lt;![cdata[ a"),
         ("a <![cData[ > `<img src=x>` ]]>", "a &lt;![cData[ > `<img src=x>` ]]>"),
         ("a \\\\<![cdata[ ]]> \\<![cdata[", "a \\\\&lt;![cdata[ ]]> \\<![cdata["),
+        ("```\na\t\n```\t\n@ann <img src=x>", "```\na\t\n```\n@¦ann &lt;img src=x>"),
+        ("> ~~~\n> ~~~ \t \n> @ann", "> ~~~\n> ~~~\n> @¦ann"),
         ("    @ann", "@¦ann"),
         ("open&#115;esame42", "```text\n[redacted]\n```"),
     ] {
