@@ -198,7 +198,8 @@ impl<'a> Ground<'a> {
                 }
                 false => return None,
             };
-            let hit = haystack.hits(&needle).min_by_key(|hit| remoteness(haystack, hit, claim))?;
+            let hits = haystack.hits(&needle).filter(|hit| !skips_added_lines(&haystack.lines[hit.lines.clone()]));
+            let hit = hits.min_by_key(|hit| remoteness(haystack, hit, claim))?;
             let margins = unbroken.then(|| (hit.margins.0.to_owned(), hit.margins.1.to_owned()));
             Some(Located { margins, literal: reading.literal, ..self.located(claim.path, &haystack.lines[hit.lines]) })
         })
@@ -215,6 +216,12 @@ impl<'a> Ground<'a> {
         let hash = kept.last().map(|last| code_hash(if side == Side::Left { &code } else { last.text }));
         Located { anchor: Anchor { commit: self.head.into(), place, hash }, code, margins: None, literal: false }
     }
+}
+
+/// Whether these are unchanged lines that stood together only in the old file.
+fn skips_added_lines(lines: &[Line]) -> bool {
+    lines.iter().all(|line| line.mark == Mark::Context)
+        && lines.windows(2).any(|pair| pair[0].number.abs_diff(pair[1].number) > 1)
 }
 
 /// Of equal code, the nearest wins. Away from the claimed line, whole lines and changed lines are likelier.
@@ -307,6 +314,13 @@ mod tests {
         ] {
             assert_eq!(ground(quoting(file, line, quote)).as_deref(), Some(place), "{quote}");
         }
+    }
+
+    #[test]
+    fn a_quote_does_not_take_in_the_added_lines_that_it_leaves_out() {
+        let diff = Diff::new(vec![changed("a", "open(path)\nclose()\nold\n", "open(path)\nadded()\nclose()\n")], 0);
+        let found = Ground::new("head", &diff, &Sources::default()).finding(&quoting("a", 1, "open(path)\nclose()"));
+        assert_eq!(found.unwrap().anchor.place.to_string(), "a:1");
     }
 
     #[test]
