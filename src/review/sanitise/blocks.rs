@@ -132,11 +132,10 @@ impl Scan<'_> {
         if is_literal && shown.starts_with('<') {
             let after = &self.text[range.start + 1..];
             let names_tag = after.starts_with(|c: char| c.is_ascii_alphabetic() || c == '/');
-            let is_escaped = (before.len() - before.trim_end_matches('\\').len()) % 2 == 1;
             if before.ends_with('\\') && ends_in_url(before) {
                 // They run over a backslash too.
                 self.edits.push((range.start - 1..range.start + 1, "&lt;"));
-            } else if !is_escaped && (names_tag && self.last.is_none() || after.starts_with(['!', '?'])) {
+            } else if !escapes_next(before) && (names_tag && self.last.is_none() || after.starts_with(['!', '?'])) {
                 // Versions of Markdown disagree on which unfinished tags open a block, and on `<![cdata[` anywhere.
                 self.edits.push((range.start..range.start + 1, "&lt;"));
             }
@@ -147,6 +146,10 @@ impl Scan<'_> {
                 && !self.in_bare_link(place)
             {
                 self.edits.push((place..place, BREAK));
+            }
+            // Past a backtick without a partner, GitHub's parser can miss the end of a later code span.
+            if c == '`' && is_literal && !escapes_next(&self.text[..range.start + at]) {
+                self.edits.push((range.start + at..range.start + at + 1, "&#96;"));
             }
             if c == '@' {
                 self.at_sign = Some((self.last, if is_literal { range.start + at + 1 } else { range.end }));
@@ -177,6 +180,10 @@ fn live_info(text: &str, kind: &CodeBlockKind, block: Range<usize>) -> Option<Ed
         .iter()
         .any(|live| info.starts_with(live))
         .then_some((block.start + fence..block.start + line.len(), "text"))
+}
+
+fn escapes_next(text: &str) -> bool {
+    (text.len() - text.trim_end_matches('\\').len()) % 2 == 1
 }
 
 fn last_word(text: &str) -> &str {

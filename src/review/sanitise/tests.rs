@@ -39,6 +39,7 @@ fn live_markdown_is_defused_in_place() {
         ("a \\\\<![cdata[ ]]> \\<![cdata[", "a \\\\&lt;![cdata[ ]]> \\<![cdata["),
         ("```\na\t\n```\t\n@ann <img src=x>", "```\na\t\n```\n@¦ann &lt;img src=x>"),
         ("> ~~~\n> ~~~ \t \n> @ann", "> ~~~\n> ~~~\n> @¦ann"),
+        ("a `` \\` `b` `<img src=x>`", "a &#96;&#96; \\` `b` `<img src=x>`"),
         ("    @ann", "@¦ann"),
         ("open&#115;esame42", "```text\n[redacted]\n```"),
     ] {
