@@ -129,11 +129,9 @@ impl<'a> Ground<'a> {
         let file = self.diff.file(claim.path);
         let numbered = |haystack: Rc<Haystack>, side: Side| {
             let (span, lines) = (claim.span?, &haystack.lines);
-            // Only a removed line bears its old number.
-            let on_side = |line: &Line| (line.mark == Mark::Removed) == (side == Side::Left);
-            let last = lines.iter().position(|line| on_side(line) && line.number == span.1)?;
+            let last = lines.iter().position(|line| line.is_on(side) && line.number == span.1)?;
             let hunk = &lines[lines[..=last].iter().rposition(|line| line.after_gap).unwrap_or(0)..=last];
-            let first = hunk.iter().position(|line| on_side(line) && line.number >= span.0)?;
+            let first = hunk.iter().position(|line| line.is_on(side) && line.number >= span.0)?;
             Some(self.located(claim.path, &hunk[first..]))
         };
         let left_out = if claim.side == Side::Left { Mark::Added } else { Mark::Removed };
@@ -205,17 +203,22 @@ impl<'a> Ground<'a> {
         })
     }
 
-    /// Lines that add something stand on the right, and lines that only remove on the left.
     fn located(&self, path: &str, lines: &[Line]) -> Located {
-        let has = |mark| lines.iter().any(|line| line.mark == mark);
-        let side = if has(Mark::Removed) && !has(Mark::Added) { Side::Left } else { Side::Right };
-        let kept: Vec<_> = lines.iter().filter(|line| (line.mark == Mark::Removed) == (side == Side::Left)).collect();
-        let span = kept.first().zip(kept.last()).map(|(first, last)| Span(first.number, last.number));
+        let (side, span) = standing(lines);
+        let kept: Vec<_> = lines.iter().filter(|line| line.is_on(side)).collect();
         let place = Place { path: path.to_owned(), side, span };
         let code = kept.iter().map(|line| line.text).collect::<Vec<_>>().join("\n");
         let hash = kept.last().map(|last| code_hash(if side == Side::Left { &code } else { last.text }));
         Located { anchor: Anchor { commit: self.head.into(), place, hash }, code, margins: None, literal: false }
     }
+}
+
+/// Lines that add something stand on the right, and lines that only remove on the left.
+fn standing(lines: &[Line]) -> (Side, Option<Span>) {
+    let has = |mark| lines.iter().any(|line| line.mark == mark);
+    let side = if has(Mark::Removed) && !has(Mark::Added) { Side::Left } else { Side::Right };
+    let numbers = || lines.iter().filter(|line| line.is_on(side)).map(|line| line.number);
+    (side, numbers().next().zip(numbers().next_back()).map(|(first, last)| Span(first, last)))
 }
 
 /// Whether these are unchanged lines that stood together only in the old file.
@@ -227,8 +230,7 @@ fn skips_added_lines(lines: &[Line]) -> bool {
 /// Of equal code, the nearest wins. Away from the claimed line, whole lines and changed lines are likelier.
 fn remoteness(haystack: &Haystack, hit: &Hit, claim: Claim) -> u32 {
     let lines = &haystack.lines[hit.lines.clone()];
-    let span = Span(haystack.lines[*hit.lines.start()].number, haystack.lines[*hit.lines.end()].number);
-    let distance = claim.span.map_or(1, |claimed| claimed.distance(span));
+    let distance = claim.span.zip(standing(lines).1).map_or(1, |(claimed, span)| claimed.distance(span));
     let doubt =
         4 * u32::from(hit.margins != ("", "")) + 3 * u32::from(lines.iter().all(|line| line.mark == Mark::Context));
     if distance == 0 { doubt.min(1) } else { distance.saturating_add(doubt + 1) }
@@ -321,6 +323,14 @@ mod tests {
         let diff = Diff::new(vec![changed("a", "open(path)\nclose()\nold\n", "open(path)\nadded()\nclose()\n")], 0);
         let found = Ground::new("head", &diff, &Sources::default()).finding(&quoting("a", 1, "open(path)\nclose()"));
         assert_eq!(found.unwrap().anchor.place.to_string(), "a:1");
+    }
+
+    #[test]
+    fn a_removed_quote_is_measured_by_old_numbers_alone() {
+        let diff = Diff::new(vec![changed("a", "x\ny\nxy\n", "1\n2\n3\ny\n")], 0);
+        let finding = Finding { side: Side::Left, ..quoting("a", 3, "xy") };
+        let found = Ground::new("head", &diff, &Sources::default()).finding(&finding);
+        assert_eq!(found.unwrap().anchor.place.to_string(), "a:3 (removed)");
     }
 
     #[test]

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::sanitise::REDACTED;
 use crate::diff::Mark;
+use crate::finding::Side;
 use crate::prompt::neutral::restore;
 use crate::text::squash;
 
@@ -17,6 +18,13 @@ pub struct Line<'a> {
     pub text: &'a str,
     /// It does not follow the line before it in the file.
     pub after_gap: bool,
+}
+
+impl Line<'_> {
+    /// Whether its number counts on that side. Only a removed line bears its old one.
+    pub fn is_on(&self, side: Side) -> bool {
+        (self.mark == Mark::Removed) == (side == Side::Left)
+    }
 }
 
 /// Lines as one string without white space, so that a quote may break anywhere.
