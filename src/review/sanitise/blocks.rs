@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::{BREAK, in_context, is_mention, parser};
+use super::{BREAK, EXTENSIONS, in_context, is_mention, parser};
 
 /// An edit can uncover more to edit. Ordinary text settles in two or three rounds.
 const MAX_ROUNDS: usize = 12;
@@ -63,8 +63,14 @@ fn open_fence(text: &str) -> Option<String> {
     Some(block.chars().take_while(|&c| block.starts_with(c)).collect())
 }
 
+/// GitHub sees no table in some text where we do, and then shows the spare cells that a table drops.
 fn edits(text: &str) -> Vec<Edit> {
-    let events = parser(text).into_offset_iter();
+    let without_tables = Parser::new_ext(text, EXTENSIONS.difference(Options::ENABLE_TABLES));
+    [parser(text), without_tables].into_iter().flat_map(|reading| edits_for(text, reading)).collect()
+}
+
+fn edits_for(text: &str, reading: Parser) -> Vec<Edit> {
+    let events = reading.into_offset_iter();
     let definitions = events.reference_definitions().iter();
     let edits = definitions.filter_map(|(_, found)| replace_first(text, &found.span, '[', "\\[")).collect();
     let mut scan = Scan { text, edits, first_bracket: text.find('['), ..Scan::default() };

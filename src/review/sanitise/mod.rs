@@ -13,6 +13,9 @@ use secrets::Secrets;
 
 /// A zero-width space. It breaks a mention or a marker, and readers don't see it.
 const BREAK: &str = "\u{200b}";
+/// Those that change how GitHub divides a comment.
+const EXTENSIONS: Options =
+    Options::ENABLE_TABLES.union(Options::ENABLE_FOOTNOTES).union(Options::ENABLE_STRIKETHROUGH);
 
 /// Cleans text for each of the places where it is shown.
 #[derive(Clone, Debug)]
@@ -114,9 +117,8 @@ pub fn code_span(text: &str) -> String {
     format!("{ticks}{pad}{code}{pad}{ticks}")
 }
 
-/// A parser with the extensions that change how GitHub divides a comment.
 fn parser(markdown: &str) -> Parser<'_> {
-    Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES | Options::ENABLE_STRIKETHROUGH)
+    Parser::new_ext(markdown, EXTENSIONS)
 }
 
 fn longest_backticks(text: &str) -> usize {
