@@ -158,7 +158,9 @@ impl Scan<'_> {
                 self.edits.push((range.start + at..range.start + at + 1, "&#96;"));
             }
             if c == '@' {
-                self.at_sign = Some((self.last, if is_literal { range.start + at + 1 } else { range.end }));
+                // An escape or an entity ends an e-mail link, so that an `@` written as one starts a new text.
+                let before = self.last.filter(|_| at > 0);
+                self.at_sign = Some((before, if is_literal { range.start + at + 1 } else { range.end }));
             }
             self.last = Some(c);
         }

@@ -41,6 +41,7 @@ fn live_markdown_is_defused_in_place() {
         ("> ~~~\n> ~~~ \t \n> @ann", "> ~~~\n> ~~~\n> @¦ann"),
         ("a `` \\` `b` `<img src=x>`", "a &#96;&#96; \\` `b` `<img src=x>`"),
         ("a|b\n|-\n\\-\n|c|\n|-\n|d|@ann <img src=x>", "a|b\n|-\n\\-\n|c|\n|-\n|d|@¦ann &lt;img src=x>"),
+        ("a@b.c\\@ann a@b.c&#64;ann", "a@b.c\\@¦ann a@b.c&#64;¦ann"),
         ("    @ann", "@¦ann"),
         ("open&#115;esame42", "```text\n[redacted]\n```"),
     ] {
