@@ -66,7 +66,28 @@ fn open_fence(text: &str) -> Option<String> {
 /// GitHub sees no table in some text where we do, and then shows the spare cells that a table drops.
 fn edits(text: &str) -> Vec<Edit> {
     let without_tables = Parser::new_ext(text, EXTENSIONS.difference(Options::ENABLE_TABLES));
-    [parser(text), without_tables].into_iter().flat_map(|reading| edits_for(text, reading)).collect()
+    [parser(text), without_tables]
+        .into_iter()
+        .flat_map(|reading| edits_for(text, reading))
+        .chain(stray_rules(text))
+        .collect()
+}
+
+/// Breaks each line like `-|-` that is in no table of ours. GitHub may start one there, and its cells cut code spans.
+fn stray_rules(text: &str) -> Vec<Edit> {
+    let is_exempt = |event: &Event| matches!(event, Event::Start(Tag::Table(_) | Tag::CodeBlock(_) | Tag::HtmlBlock));
+    let exempt: Vec<_> = parser(text).into_offset_iter().filter(|(event, _)| is_exempt(event)).collect();
+    let mut end = 0;
+    let dashes = text.split_inclusive('\n').filter_map(|line| {
+        let start = end;
+        end += line.len();
+        let is_rule = line.contains(['|', ':']) && line.chars().all(|c| "|:-> \t\n".contains(c));
+        Some(start + line.find('-').filter(|_| is_rule)?)
+    });
+    let is_stray = |&at: &usize| {
+        exempt.get(exempt.partition_point(|(_, block)| block.end <= at)).is_none_or(|(_, block)| at < block.start)
+    };
+    dashes.filter(is_stray).map(|at| (at..at, "\\")).collect()
 }
 
 fn edits_for(text: &str, reading: Parser) -> Vec<Edit> {

@@ -40,8 +40,9 @@ fn live_markdown_is_defused_in_place() {
         ("```\na\t\n```\t\n@ann <img src=x>", "```\na\t\n```\n@¦ann &lt;img src=x>"),
         ("> ~~~\n> ~~~ \t \n> @ann", "> ~~~\n> ~~~\n> @¦ann"),
         ("a `` \\` `b` `<img src=x>`", "a &#96;&#96; \\` `b` `<img src=x>`"),
-        ("a|b\n|-\n\\-\n|c|\n|-\n|d|@ann <img src=x>", "a|b\n|-\n\\-\n|c|\n|-\n|d|@¦ann &lt;img src=x>"),
+        ("|c|\n|-\n|d|@ann <img src=x>", "|c|\n|-\n|d|@¦ann &lt;img src=x>"),
         ("a@b.c\\@ann a@b.c&#64;ann", "a@b.c\\@¦ann a@b.c&#64;¦ann"),
+        ("a\nb|c\n:-|-\n`d|<img src=x>`", "a\nb|c\n:\\-|-\n`d|<img src=x>`"),
         ("    @ann", "@¦ann"),
         ("open&#115;esame42", "```text\n[redacted]\n```"),
     ] {
