@@ -69,25 +69,34 @@ fn edits(text: &str) -> Vec<Edit> {
     [parser(text), without_tables]
         .into_iter()
         .flat_map(|reading| edits_for(text, reading))
-        .chain(stray_rules(text))
+        .chain(doubtful_lines(text))
         .collect()
 }
 
-/// Breaks each line like `-|-` that is in no table of ours. GitHub may start one there, and its cells cut code spans.
-fn stray_rules(text: &str) -> Vec<Edit> {
+/// Breaks the lines that start no block for us, and may for GitHub. Such a block would cut code spans and links.
+fn doubtful_lines(text: &str) -> Vec<Edit> {
     let is_exempt = |event: &Event| matches!(event, Event::Start(Tag::Table(_) | Tag::CodeBlock(_) | Tag::HtmlBlock));
     let exempt: Vec<_> = parser(text).into_offset_iter().filter(|(event, _)| is_exempt(event)).collect();
     let mut end = 0;
-    let dashes = text.split_inclusive('\n').filter_map(|line| {
-        let start = end;
+    let edits = text.split_inclusive('\n').filter_map(|line| {
         end += line.len();
-        let is_rule = line.contains(['|', ':']) && line.chars().all(|c| "|:-> \t\n".contains(c));
-        Some(start + line.find('-').filter(|_| is_rule)?)
+        let line = line.trim_start_matches([' ', '\t', '>']);
+        let range = end - line.len()..end;
+        let is_rule = line.contains(['|', ':']) && line.chars().all(|c| "|:- \t\n".contains(c));
+        match line.strip_prefix('<') {
+            Some(tag) if may_open_html(tag) && !tag.starts_with("http") => replace_first(text, &range, '<', "&lt;"),
+            _ => replace_first(text, &range, '-', "\\-").filter(|_| is_rule),
+        }
     });
-    let is_stray = |&at: &usize| {
+    let is_outside = |at: usize| {
         exempt.get(exempt.partition_point(|(_, block)| block.end <= at)).is_none_or(|(_, block)| at < block.start)
     };
-    dashes.filter(is_stray).map(|at| (at..at, "\\")).collect()
+    edits.filter(|(range, _)| is_outside(range.start)).collect()
+}
+
+/// Whether the text after a `<` may be HTML. Versions of Markdown disagree on unfinished tags and on `<![cdata[`.
+fn may_open_html(after: &str) -> bool {
+    after.starts_with(|c: char| c.is_ascii_alphabetic() || "/!?".contains(c))
 }
 
 fn edits_for(text: &str, reading: Parser) -> Vec<Edit> {
@@ -158,12 +167,10 @@ impl Scan<'_> {
         let before = &self.text[..range.start];
         if is_literal && shown.starts_with('<') {
             let after = &self.text[range.start + 1..];
-            let names_tag = after.starts_with(|c: char| c.is_ascii_alphabetic() || c == '/');
             if before.ends_with('\\') && ends_in_url(before) {
                 // They run over a backslash too.
                 self.edits.push((range.start - 1..range.start + 1, "&lt;"));
-            } else if !escapes_next(before) && (names_tag && self.last.is_none() || after.starts_with(['!', '?'])) {
-                // Versions of Markdown disagree on which unfinished tags open a block, and on `<![cdata[` anywhere.
+            } else if !escapes_next(before) && may_open_html(after) && (self.last.is_none() || after.starts_with('!')) {
                 self.edits.push((range.start..range.start + 1, "&lt;"));
             }
         }

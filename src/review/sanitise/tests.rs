@@ -43,6 +43,7 @@ fn live_markdown_is_defused_in_place() {
         ("|c|\n|-\n|d|@ann <img src=x>", "|c|\n|-\n|d|@¦ann &lt;img src=x>"),
         ("a@b.c\\@ann a@b.c&#64;ann", "a@b.c\\@¦ann a@b.c&#64;¦ann"),
         ("a\nb|c\n:-|-\n`d|<img src=x>`", "a\nb|c\n:\\-|-\n`d|<img src=x>`"),
+        ("`a\n <![cdata[` [b](c '\n<![cdata[')", "`a\n &lt;![cdata[` [b](c '\n&lt;![cdata[')"),
         ("    @ann", "@¦ann"),
         ("open&#115;esame42", "```text\n[redacted]\n```"),
     ] {
