@@ -6,7 +6,7 @@ use reqwest::Url;
 use super::ground::Grounded;
 use super::lifecycle::State;
 use super::marker::{self, Kind, Record};
-use super::sanitise::{Sanitiser, code_span, fenced};
+use super::sanitise::{Sanitiser, code_span, fenced, with_breaks};
 use crate::diff::anchor::Place;
 use crate::finding::{Finding, Severity, Side};
 use crate::text::{clip, short_sha};
@@ -70,7 +70,7 @@ impl Voice {
         if let Some(code) = &finding.suggestion {
             let safe = self.sanitiser.redact(code);
             // Applying it would commit what we changed in it.
-            let intact = safe == *code && !code.contains("<!--") && code.len() < MAX_BODY_BYTES / 4;
+            let intact = with_breaks(&safe) == *code && code.len() < MAX_BODY_BYTES / 4;
             match button && intact {
                 true => pieces.push(fenced("suggestion", code)),
                 false => split(&safe, &|code| format!("Suggested:\n\n{}", fenced("", code)), &mut pieces),

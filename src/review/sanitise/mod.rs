@@ -31,7 +31,7 @@ impl Sanitiser {
 
     /// A finding's body. Start it on a line of its own, and leave a blank line after it.
     pub fn markdown(&self, text: &str) -> String {
-        let text = break_markers(&self.redact(&printable(&text.replace(is_deceptive, ""))));
+        let text = with_breaks(&self.redact(&printable(&text.replace(is_deceptive, ""))));
         let safe = blocks::defuse(&text).unwrap_or_else(|| fenced("text", &text));
         self.spelled_out(&safe).map_or(safe, |shown| fenced("text", &shown))
     }
@@ -80,7 +80,7 @@ impl Sanitiser {
 
     fn line(&self, text: &str) -> String {
         // A key is recognised by its lines, and a secret with a space in it only once they are joined.
-        break_markers(&self.redact(&one_line(&self.redact(&text.replace(is_deceptive, "")))))
+        with_breaks(&self.redact(&one_line(&self.redact(&text.replace(is_deceptive, "")))))
     }
 
     /// The text as it renders, redacted, if entities, escapes or emphasis spell out a secret.
@@ -98,12 +98,13 @@ impl Sanitiser {
     }
 }
 
-/// A code block that its content cannot close, without a final line break. Only `<!--` is changed in the code.
+/// A code block that its content cannot close, without a final line break. The code gets only [`with_breaks`].
 pub fn fenced(info: &str, code: &str) -> String {
-    let fence = "`".repeat(longest_backticks(code).max(2) + 1);
-    let info = one_line(info).replace('`', "");
+    let code = with_breaks(code);
+    let fence = "`".repeat(longest_backticks(&code).max(2) + 1);
+    let info = with_breaks(&one_line(info).replace('`', ""));
     let end = if code.is_empty() || code.ends_with('\n') { "" } else { "\n" };
-    break_markers(&format!("{fence}{info}\n{code}{end}{fence}"))
+    format!("{fence}{info}\n{code}{end}{fence}")
 }
 
 /// Any text as a code span on one line.
@@ -111,7 +112,7 @@ pub fn code_span(text: &str) -> String {
     // Removing a character could join the halves of a secret that the caller's redaction did not see.
     let text = printable(&text.replace(is_deceptive, "\u{fffd}"));
     // A pipe would end a table cell, and its escape would show outside of tables. So a look-alike stands in.
-    let code = break_markers(&text.replace(['\n', '\t'], " ").replace('|', "\u{2223}"));
+    let code = with_breaks(&text.replace(['\n', '\t'], " ").replace('|', "\u{2223}"));
     let ticks = "`".repeat(longest_backticks(&code) + 1);
     let pad = if code.is_empty() || code.starts_with(['`', ' ']) || code.ends_with('`') { " " } else { "" };
     format!("{ticks}{pad}{code}{pad}{ticks}")
@@ -130,9 +131,11 @@ fn is_deceptive(c: char) -> bool {
     matches!(c, '\u{7f}'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
 }
 
-/// Markers are found by plain search, so not even code may hold the start of one.
-fn break_markers(text: &str) -> String {
-    text.replace("<!--", &format!("<{BREAK}!--"))
+/// Breaks what not even code may hold. Markers are found by plain search, and GitHub's parser counts to 80 in the
+/// delimiter of a code span and to 255 in a fence.
+pub fn with_breaks(text: &str) -> String {
+    let broken = text.replace("<!--", &format!("<{BREAK}!--"));
+    ["`".repeat(64), "~".repeat(255)].iter().fold(broken, |text, run| text.replace(run, &format!("{run}{BREAK}")))
 }
 
 /// Whether an `@` between these characters notifies someone. In an e-mail address it does not.

@@ -76,6 +76,15 @@ fn titles_and_plain_lines_read_as_written() {
     assert_eq!(code_span("open\u{feff}sesame42"), "`open\u{fffd}sesame42`");
 }
 
+#[test]
+fn no_delimiter_is_longer_than_github_counts() {
+    let (ticks, tildes) = ("`".repeat(300), "~".repeat(300));
+    let text = format!("a {ticks}<b>{ticks}\n\n{tildes}\n");
+    for safe in [sanitiser().markdown(&text), sanitiser().title(&text), code_span(&text), fenced("", &text)] {
+        assert!(!safe.contains(&ticks[..81]) && !safe.contains(&tildes[..256]), "{safe}");
+    }
+}
+
 fn hostile() -> impl Strategy<Value = String> {
     let pieces = "\n¦\n\n¦\r¦ ¦    ¦\t¦`¦``¦```¦~~~¦suggestion¦@¦ann¦&#64;¦&commat;¦&#97;¦\\¦<¦>¦<img src=x>¦<pre>¦<div¦<?¦\
         <!--¦-->¦!¦[¦]¦![a](u)¦[r]¦[r]: u¦[^n]: ¦(u)¦*¦**¦_¦- ¦1. ¦> ¦# ¦|¦|-|-|¦===¦é¦open¦sesame42¦https://a.b/¦\u{feff}";
