@@ -152,8 +152,8 @@ impl Scan<'_> {
                 self.fence_in_html |= line.starts_with("```") || line.starts_with("~~~");
                 replace_first(text, &range, '<', "&lt;").filter(|_| line.starts_with('<') && !self.fence_in_html)
             }
-            // GitHub's bare links run over a backtick, which would turn the code into prose.
-            Event::Code(code) if code.contains(['<', '@', '[', '&']) && ends_in_url(&text[..range.start]) => {
+            // GitHub's bare links run over a backtick or a bracket, which would turn what follows into prose.
+            Event::Code(_) | Event::Start(Tag::Link { .. }) if ends_in_url(&text[..range.start]) => {
                 Some((range.start..range.start, " "))
             }
             _ => None,
