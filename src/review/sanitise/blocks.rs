@@ -17,7 +17,7 @@ type Edit = (Range<usize>, &'static str);
 
 /// The text made harmless, or None if it does not settle.
 pub fn defuse(text: &str) -> Option<String> {
-    let text = &text.split('\n').map(without_space_after_fence).collect::<Vec<_>>().join("\n");
+    let text = &text.split('\n').map(without_doubtful_tabs).collect::<Vec<_>>().join("\n");
     // A leading indent makes code only while nobody trims it and no list stands before it.
     let trimmed = text.trim_start();
     let mut text = if trimmed.len() < text.len() && !edits(trimmed).is_empty() { trimmed } else { text }.to_owned();
@@ -34,11 +34,13 @@ pub fn defuse(text: &str) -> Option<String> {
     None
 }
 
-/// For GitHub a fence with a tab after it closes its block, and for our parser it does not.
-fn without_space_after_fence(line: &str) -> &str {
-    Some(line.trim_end_matches([' ', '\t']))
-        .filter(|bare| bare.ends_with("```") || bare.ends_with("~~~"))
-        .unwrap_or(line)
+/// Our parser, unlike GitHub's, lets a quote go on after a tab, and closes no fence that has a tab after it.
+fn without_doubtful_tabs(line: &str) -> String {
+    let bare = line.trim_end_matches([' ', '\t']);
+    let line = if bare.ends_with("```") || bare.ends_with("~~~") { bare } else { line };
+    let margin = &line[..line.len() - line.trim_start_matches([' ', '\t', '>']).len()];
+    let (margin, rest) = line.split_at(margin.rfind('>').unwrap_or(0));
+    margin.replace('\t', "    ") + rest
 }
 
 fn apply(text: &str, mut edits: Vec<Edit>) -> String {

@@ -45,6 +45,7 @@ fn live_markdown_is_defused_in_place() {
         ("a\nb|c\n:-|-\n`d|<img src=x>`", "a\nb|c\n:\\-|-\n`d|<img src=x>`"),
         ("`a\n <![cdata[` [b](c '\n<![cdata[')", "`a\n &lt;![cdata[` [b](c '\n&lt;![cdata[')"),
         ("www.a.b`c d` `@ann` www.a.b[c](<img src=x>)", "www.a.b `c d` `@ann` www.a.b [c](<img src=x>)"),
+        ("> a<div\n\t> ~~~\n\t> @ann", "> a&lt;div\n    > ~~~\n    > @¦ann"),
         ("    @ann", "@¦ann"),
         ("open&#115;esame42", "```text\n[redacted]\n```"),
     ] {
