@@ -105,7 +105,7 @@ fn edits_for(text: &str, reading: Parser) -> Vec<Edit> {
     let events = reading.into_offset_iter();
     let definitions = events.reference_definitions().iter();
     let edits = definitions.filter_map(|(_, found)| replace_first(text, &found.span, '[', "\\[")).collect();
-    let mut scan = Scan { text, edits, first_bracket: text.find('['), ..Scan::default() };
+    let mut scan = Scan { text, edits, first_bracket: text.find('['), last_angle: text.rfind('>'), ..Scan::default() };
     events.for_each(|(event, range)| scan.take(event, range));
     scan.edits
 }
@@ -120,6 +120,8 @@ struct Scan<'a> {
     text: &'a str,
     edits: Vec<Edit>,
     first_bracket: Option<usize>,
+    /// The last `>`. Any unfinished tag before it may be a whole one to GitHub.
+    last_angle: Option<usize>,
     /// Inside a code block or an `<autolink>`.
     verbatim: bool,
     /// Inside an HTML block, past a line that will open a code block once the HTML is gone.
@@ -172,7 +174,10 @@ impl Scan<'_> {
             if before.ends_with('\\') && ends_in_url(before) {
                 // They run over a backslash too.
                 self.edits.push((range.start - 1..range.start + 1, "&lt;"));
-            } else if !escapes_next(before) && may_open_html(after) && (self.last.is_none() || after.starts_with('!')) {
+            } else if !escapes_next(before)
+                && may_open_html(after)
+                && (self.last.is_none() || self.last_angle > Some(range.start))
+            {
                 self.edits.push((range.start..range.start + 1, "&lt;"));
             }
         }

@@ -14,7 +14,7 @@ fn sanitiser() -> Sanitiser {
 #[test]
 fn harmless_text_comes_back_unchanged() {
     for text in [
-        "Mail dev@example.com if a < b && c<d, or see [the docs](https://example.com/@x) and <https://a.example/@b>.",
+        "Mail dev@example.com if a < b, or see [the docs](https://example.com/@x) and <https://a.example/@b> if c<d.",
         "Use `Vec<T>` and `@cache`:\n\n```python\n@cache\ndef f(): return '<b>![x](y)'\n```\n",
         "See https://example.com/package/@scope/name for *more* on a[0][1].",
         "| a | b |\n|---|---|\n| `x` | y |\n\n> - quoted\n\n    <indented> @code",
@@ -46,6 +46,7 @@ fn live_markdown_is_defused_in_place() {
         ("`a\n <![cdata[` [b](c '\n<![cdata[')", "`a\n &lt;![cdata[` [b](c '\n&lt;![cdata[')"),
         ("www.a.b`c d` `@ann` www.a.b[c](<img src=x>)", "www.a.b `c d` `@ann` www.a.b [c](<img src=x>)"),
         ("> a<div\n\t> ~~~\n\t> @ann", "> a&lt;div\n    > ~~~\n    > @¦ann"),
+        ("> a<b c=<d\n> e> f<g", "> a&lt;b c=&lt;d\n> e> f<g"),
         ("    @ann", "@¦ann"),
         ("open&#115;esame42", "```text\n[redacted]\n```"),
     ] {
