@@ -85,7 +85,9 @@ fn doubtful_lines(text: &str) -> Vec<Edit> {
         let line = line.trim_start_matches([' ', '\t', '>']);
         let range = end - line.len()..end;
         let is_rule = line.contains(['|', ':']) && line.chars().all(|c| "|:- \t\n".contains(c));
+        let is_footnote = line.trim_start_matches(|c| " \t>-+*.)0123456789".contains(c)).starts_with("[^");
         match line.strip_prefix('<') {
+            _ if is_footnote => replace_first(text, &range, '[', "\\["),
             Some(tag) if may_open_html(tag) && !tag.starts_with("http") => replace_first(text, &range, '<', "&lt;"),
             _ => replace_first(text, &range, '-', "\\-").filter(|_| is_rule),
         }

@@ -47,6 +47,7 @@ fn live_markdown_is_defused_in_place() {
         ("www.a.b`c d` `@ann` www.a.b[c](<img src=x>)", "www.a.b `c d` `@ann` www.a.b [c](<img src=x>)"),
         ("> a<div\n\t> ~~~\n\t> @ann", "> a&lt;div\n    > ~~~\n    > @¦ann"),
         ("> a<b c=<d\n> e> f<g", "> a&lt;b c=&lt;d\n> e> f<g"),
+        ("[^a[b]:<?\n\n1. [^a[b]:<? [^c]", "\\[^a[b]:<?\n\n1. \\[^a[b]:<? [^c]"),
         ("    @ann", "@¦ann"),
         ("open&#115;esame42", "```text\n[redacted]\n```"),
     ] {
