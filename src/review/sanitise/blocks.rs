@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
+use super::dialect::{doubtful_lines, may_open_html, without_doubtful_space};
 use super::{BREAK, EXTENSIONS, in_context, is_mention, parser};
 
 /// An edit can uncover more to edit. Ordinary text settles in two or three rounds.
@@ -13,11 +14,11 @@ const MAX_URL_BYTES: usize = 2_048;
 /// Fences that GitHub turns into a button or a picture.
 const LIVE_FENCES: [&str; 5] = ["suggestion", "mermaid", "geojson", "topojson", "stl"];
 
-type Edit = (Range<usize>, &'static str);
+pub type Edit = (Range<usize>, &'static str);
 
 /// The text made harmless, or None if it does not settle.
 pub fn defuse(text: &str) -> Option<String> {
-    let text = &text.split('\n').map(without_doubtful_tabs).collect::<Vec<_>>().join("\n");
+    let text = &text.split('\n').map(without_doubtful_space).collect::<Vec<_>>().join("\n");
     // A leading indent makes code only while nobody trims it and no list stands before it.
     let trimmed = text.trim_start();
     let mut text = if trimmed.len() < text.len() && !edits(trimmed).is_empty() { trimmed } else { text }.to_owned();
@@ -32,15 +33,6 @@ pub fn defuse(text: &str) -> Option<String> {
         }
     }
     None
-}
-
-/// Our parser, unlike GitHub's, lets a quote go on after a tab, and closes no fence that has a tab after it.
-fn without_doubtful_tabs(line: &str) -> String {
-    let bare = line.trim_end_matches([' ', '\t']);
-    let line = if bare.ends_with("```") || bare.ends_with("~~~") { bare } else { line };
-    let margin = &line[..line.len() - line.trim_start_matches([' ', '\t', '>']).len()];
-    let (margin, rest) = line.split_at(margin.rfind('>').unwrap_or(0));
-    margin.replace('\t', "    ") + rest
 }
 
 fn apply(text: &str, mut edits: Vec<Edit>) -> String {
@@ -75,34 +67,6 @@ fn edits(text: &str) -> Vec<Edit> {
         .collect()
 }
 
-/// Breaks the lines that start no block for us, and may for GitHub. Such a block would cut code spans and links.
-fn doubtful_lines(text: &str) -> Vec<Edit> {
-    let is_exempt = |event: &Event| matches!(event, Event::Start(Tag::Table(_) | Tag::CodeBlock(_) | Tag::HtmlBlock));
-    let exempt: Vec<_> = parser(text).into_offset_iter().filter(|(event, _)| is_exempt(event)).collect();
-    let mut end = 0;
-    let edits = text.split_inclusive('\n').filter_map(|line| {
-        end += line.len();
-        let line = line.trim_start_matches([' ', '\t', '>']);
-        let range = end - line.len()..end;
-        let is_rule = line.contains(['|', ':']) && line.chars().all(|c| "|:- \t\n".contains(c));
-        let is_footnote = line.trim_start_matches(|c| " \t>-+*.)0123456789".contains(c)).starts_with("[^");
-        match line.strip_prefix('<') {
-            _ if is_footnote => replace_first(text, &range, '[', "\\["),
-            Some(tag) if may_open_html(tag) && !tag.starts_with("http") => replace_first(text, &range, '<', "&lt;"),
-            _ => replace_first(text, &range, '-', "\\-").filter(|_| is_rule),
-        }
-    });
-    let is_outside = |at: usize| {
-        exempt.get(exempt.partition_point(|(_, block)| block.end <= at)).is_none_or(|(_, block)| at < block.start)
-    };
-    edits.filter(|(range, _)| is_outside(range.start)).collect()
-}
-
-/// Whether the text after a `<` may be HTML. Versions of Markdown disagree on unfinished tags and on `<![cdata[`.
-fn may_open_html(after: &str) -> bool {
-    after.starts_with(|c: char| c.is_ascii_alphabetic() || "/!?".contains(c))
-}
-
 fn edits_for(text: &str, reading: Parser) -> Vec<Edit> {
     let events = reading.into_offset_iter();
     let definitions = events.reference_definitions().iter();
@@ -112,7 +76,7 @@ fn edits_for(text: &str, reading: Parser) -> Vec<Edit> {
     scan.edits
 }
 
-fn replace_first(text: &str, range: &Range<usize>, mark: char, replacement: &'static str) -> Option<Edit> {
+pub fn replace_first(text: &str, range: &Range<usize>, mark: char, replacement: &'static str) -> Option<Edit> {
     let at = range.start + text.get(range.clone())?.find(mark)?;
     Some((at..at + 1, replacement))
 }

@@ -1,6 +1,7 @@
 //! Makes model text safe to publish: no secret, mention, image, raw HTML or marker survives.
 
 mod blocks;
+mod dialect;
 mod secrets;
 #[cfg(test)]
 mod tests;

@@ -48,6 +48,7 @@ fn live_markdown_is_defused_in_place() {
         ("> a<div\n\t> ~~~\n\t> @ann", "> a&lt;div\n    > ~~~\n    > @¦ann"),
         ("> a<b c=<d\n> e> f<g", "> a&lt;b c=&lt;d\n> e> f<g"),
         ("[^a[b]:<?\n\n1. [^a[b]:<? [^c]", "\\[^a[b]:<?\n\n1. \\[^a[b]:<? [^c]"),
+        ("*\n  \n    <div", "*\n\n    <div"),
         ("    @ann", "@¦ann"),
         ("open&#115;esame42", "```text\n[redacted]\n```"),
     ] {
