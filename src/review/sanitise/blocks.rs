@@ -122,6 +122,12 @@ impl Scan<'_> {
                 self.fence_in_html |= line.starts_with("```") || line.starts_with("~~~");
                 replace_first(text, &range, '<', "&lt;").filter(|_| line.starts_with('<') && !self.fence_in_html)
             }
+            // A block that only GitHub sees would cut this code span, and change how later backticks pair.
+            Event::Code(_) if text[range.clone()].contains('\n') => {
+                let ticks = text[range.clone()].match_indices('`').map(|(at, _)| range.start + at);
+                self.edits.extend(ticks.map(|at| (at..at + 1, "&#96;")));
+                None
+            }
             // GitHub's bare links run over a backtick or a bracket, which would turn what follows into prose.
             Event::Code(_) | Event::Start(Tag::Link { .. }) if ends_in_url(&text[..range.start]) => {
                 Some((range.start..range.start, " "))
