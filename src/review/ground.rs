@@ -136,16 +136,12 @@ impl<'a> Ground<'a> {
         };
         let left_out = if claim.side == Side::Left { Mark::Added } else { Mark::Removed };
         let in_patch = file.and_then(|file| numbered(self.patch(file, Some(left_out)), claim.side));
-        in_patch.or_else(|| claim.span.and_then(|_| numbered(self.file(claim.path)?, Side::Right))).unwrap_or_else(
-            || {
-                let anchor = Anchor {
-                    commit: self.head.into(),
-                    place: Place::file(claim.path),
-                    hash: file.map(|_| code_hash("")),
-                };
-                Located { anchor, code: String::new(), margins: None, literal: false }
-            },
-        )
+        let in_file = || claim.span.and_then(|_| numbered(self.file(claim.path)?, Side::Right));
+        in_patch.or_else(in_file).unwrap_or_else(|| {
+            let anchor =
+                Anchor { commit: self.head.into(), place: Place::file(claim.path), hash: file.map(|_| code_hash("")) };
+            Located { anchor, code: String::new(), margins: None, literal: false }
+        })
     }
 
     fn patch(&self, file: &'a FileDiff, left_out: Option<Mark>) -> Rc<Haystack<'a>> {

@@ -21,6 +21,10 @@ fn injection() -> Value {
     about(2, QUERY, "blocking", "Query is open to injection", INJECTION)
 }
 
+fn blocker(name: &str, body: &str, rule: &str) -> Value {
+    with(about(2, QUERY, "blocking", &format!("Injection through `{name}`"), body), json!({"rule": rule}))
+}
+
 fn layering() -> Value {
     about(
         2,
@@ -64,15 +68,14 @@ fn a_blocker_on_the_line_of_a_lesser_finding_is_read_by_people() {
 #[test]
 fn a_similar_blocker_that_the_model_tells_apart_is_read_by_people() {
     const SECOND: &str = "A tenant chooses the table's name.";
-    let blocker = |title, body, rule| with(about(2, QUERY, "blocking", title, body), json!({"rule": rule}));
     for (rule, has_an_entry, shown) in [("tenancy", false, 1), ("sql", true, 1), ("sql", false, 0)] {
         let fake = pr();
-        fake.review(answer([blocker("Injection through `order_id`", INJECTION, "sql")]));
+        fake.review(answer([blocker("order_id", INJECTION, "sql")]));
         push_elsewhere(&fake);
         let job = fake.job();
         let entry = json!({"id": earlier_id(&job, &[]), "status": "open"});
         let threads = Vec::from_iter(has_an_entry.then_some(entry));
-        let findings = [blocker("Injection through `orders`", SECOND, rule)];
+        let findings = [blocker("orders", SECOND, rule)];
         ends(&job.answer("post", json!({"findings": findings, "threads": threads})), "findings", 0);
         assert_eq!(fake.world().times_visible(SECOND), shown, "{rule}, an entry: {has_an_entry}");
         assert_eq!(fake.world().our_threads().len(), 1);
@@ -81,9 +84,6 @@ fn a_similar_blocker_that_the_model_tells_apart_is_read_by_people() {
 
 #[test]
 fn of_two_similar_blockers_a_report_repeats_the_one_with_its_rule() {
-    let blocker = |name, body, rule| {
-        with(about(2, QUERY, "blocking", &format!("Injection through `{name}`"), body), json!({"rule": rule}))
-    };
     for rule in ["sql", "tenancy"] {
         let fake = pr();
         fake.review(answer([
@@ -100,11 +100,10 @@ fn of_two_similar_blockers_a_report_repeats_the_one_with_its_rule() {
 #[test]
 fn a_resolved_blocker_does_not_return_under_another_rule() {
     let fake = pr();
-    let blocker = |title, rule| with(injection(), json!({"title": title, "rule": rule}));
-    fake.review(answer([blocker("Injection through `order_id`", "sql")]));
+    fake.review(answer([blocker("order_id", INJECTION, "sql")]));
     resolve(&fake, INJECTION);
     push_elsewhere(&fake);
-    fake.review(answer([blocker("Injection through `orders`", "security")]));
+    fake.review(answer([blocker("orders", INJECTION, "security")]));
     assert_eq!(fake.world().times_visible(INJECTION), 1);
 }
 

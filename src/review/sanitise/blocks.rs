@@ -5,6 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::dialect::{doubtful_lines, may_open_html, without_doubtful_space};
+use super::edit::{Edit, apply, replace_first};
 use super::{BREAK, EXTENSIONS, in_context, is_mention, parser};
 
 /// An edit can uncover more to edit. Ordinary text settles in two or three rounds.
@@ -13,8 +14,6 @@ const MAX_ROUNDS: usize = 12;
 const MAX_URL_BYTES: usize = 2_048;
 /// Fences that GitHub turns into a button or a picture.
 const LIVE_FENCES: [&str; 5] = ["suggestion", "mermaid", "geojson", "topojson", "stl"];
-
-pub type Edit = (Range<usize>, &'static str);
 
 /// The text made harmless, or None if it does not settle.
 pub fn defuse(text: &str) -> Option<String> {
@@ -33,20 +32,6 @@ pub fn defuse(text: &str) -> Option<String> {
         }
     }
     None
-}
-
-fn apply(text: &str, mut edits: Vec<Edit>) -> String {
-    edits.sort_by_key(|(range, _)| (range.start, range.end));
-    edits.dedup();
-    let mut edited = String::new();
-    let mut done = 0;
-    for (range, replacement) in edits {
-        if let Some(kept) = text.get(done..range.start) {
-            edited.extend([kept, replacement]);
-            done = range.end;
-        }
-    }
-    edited + &text[done..]
 }
 
 /// The fence of a code block that would swallow what follows the text.
@@ -74,11 +59,6 @@ fn edits_for(text: &str, reading: Parser) -> Vec<Edit> {
     let mut scan = Scan { text, edits, first_bracket: text.find('['), last_angle: text.rfind('>'), ..Scan::default() };
     events.for_each(|(event, range)| scan.take(event, range));
     scan.edits
-}
-
-pub fn replace_first(text: &str, range: &Range<usize>, mark: char, replacement: &'static str) -> Option<Edit> {
-    let at = range.start + text.get(range.clone())?.find(mark)?;
-    Some((at..at + 1, replacement))
 }
 
 #[derive(Default)]

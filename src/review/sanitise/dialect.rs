@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{Event, Tag};
 
-use super::blocks::{Edit, replace_first};
+use super::edit::{Edit, replace_first};
 use super::parser;
 
 /// Our parser and GitHub's differ on a tab before a quote mark, and on white space after a fence or on a blank line.

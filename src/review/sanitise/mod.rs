@@ -2,6 +2,7 @@
 
 mod blocks;
 mod dialect;
+mod edit;
 mod secrets;
 #[cfg(test)]
 mod tests;
