@@ -50,6 +50,7 @@ fn live_markdown_is_defused_in_place() {
         ("[^a[b]:<?\n\n1. [^a[b]:<? [^c]", "\\[^a[b]:<?\n\n1. \\[^a[b]:<? [^c]"),
         ("*\n  \n    <div", "*\n\n    <div"),
         ("`a\nb @ann` `@c`", "&#96;a\nb @¦ann&#96; `@c`"),
+        ("If a < b && c<d, see <https://a.example/@b>.", "If a < b && c&lt;d, see <https://a.example/@b>."),
         ("    @ann", "@¦ann"),
         ("open&#115;esame42", "```text\n[redacted]\n```"),
     ] {
